@@ -1,0 +1,100 @@
+// Package engine validates and executes GraphQL documents. It knows nothing of
+// HTTP or of the shop.
+//
+// A document is parsed and validated once, and compiled to a plan in which
+// fragments, directives and repeated fields are already resolved. Running a
+// plan asks an [Object] for each field and writes JSON as it goes.
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"github.com/maypok86/otter/v2"
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// Ceilings on one request.
+const (
+	MaxDocumentBytes = 1 << 20
+	MaxDepth         = 100     // of selections, through fragments
+	MaxSelections    = 100_000 // in a document, with every fragment written out
+	MaxAnswerBytes   = 32 << 20
+	MaxErrors        = 1000
+)
+
+// cacheBytes bounds the memory that prepared documents hold, by estimate.
+const cacheBytes = 256 << 20
+
+// An Engine prepares operations against one schema. It is safe for concurrent use.
+type Engine struct {
+	schema    *ast.Schema
+	scalars   Scalars
+	documents *otter.Cache[source, *document]
+}
+
+type source struct{ query, operationName string }
+
+// New returns an engine for schema. A custom scalar that is not in scalars accepts any value.
+func New(schema *ast.Schema, scalars Scalars) *Engine {
+	return &Engine{
+		schema:  schema,
+		scalars: scalars,
+		documents: otter.Must(&otter.Options[source, *document]{
+			MaximumWeight: cacheBytes,
+			Weigher:       func(_ source, d *document) uint32 { return d.weight },
+			// Upkeep runs on the caller, so an engine has no goroutine and needs no closing.
+			Executor: func(upkeep func()) { upkeep() },
+		}),
+	}
+}
+
+// An Operation is a valid operation with its variables, ready to execute.
+type Operation struct {
+	engine    *Engine
+	document  *document
+	plan      *plan
+	variables Args
+}
+
+// Name returns the operation's name, which is empty when it has none.
+func (op *Operation) Name() string { return op.document.operation.Name }
+
+// Mutation reports whether the operation is a mutation.
+func (op *Operation) Mutation() bool { return op.document.operation.Operation == ast.Mutation }
+
+// Fields returns the names, not the aliases, of the root fields that will run, in order.
+// The slice is shared and must not be changed.
+func (op *Operation) Fields() []string { return op.plan.rootFields }
+
+// Prepare validates a request. An invalid document is refused with status 400,
+// and variables that do not fit it with 500.
+func (e *Engine) Prepare(query, operationName string, variables json.RawMessage) (*Operation, *Refusal) {
+	if len(query) > MaxDocumentBytes {
+		return nil, overCeiling("The document has more than %d bytes.", MaxDocumentBytes)
+	}
+	doc := e.document(source{query, operationName})
+	if doc.refusal != nil {
+		return nil, doc.refusal
+	}
+	values, problem := e.coerceVariables(doc.operation, variables)
+	if problem != nil {
+		return nil, refuse(http.StatusInternalServerError, *problem)
+	}
+	compiled, refusal := e.planFor(doc, values)
+	if refusal != nil {
+		return nil, refusal
+	}
+	return &Operation{engine: e, document: doc, plan: compiled, variables: values}, nil
+}
+
+func (e *Engine) document(src source) *document {
+	if doc, ok := e.documents.GetIfPresent(src); ok {
+		return doc
+	}
+	// Through the loader, a crowd with the same new document validates it once.
+	doc, _ := e.documents.Get(context.Background(), src, otter.LoaderFunc[source, *document](
+		func(_ context.Context, src source) (*document, error) { return e.load(src), nil }))
+	return doc
+}
