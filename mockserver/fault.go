@@ -15,29 +15,29 @@ import (
 // Jitter acts before the limiter, and the rest only on requests that the limiter
 // admits. Delays add up. Of the other kinds, a request meets the first that strikes.
 type Fault struct {
-	Kind FaultKind `yaml:"kind"`
+	Kind FaultKind
 	// Fields restricts the fault to requests with one of these root fields.
-	Fields []string `yaml:"fields"`
+	Fields []string
 	// Skip spares so many matching requests first.
-	Skip int `yaml:"skip"`
+	Skip int
 	// Count ends the fault after so many strikes. Zero means never.
-	Count int `yaml:"count"`
+	Count int
 	// Probability is the chance that a matching request is struck. Zero means always.
-	Probability float64 `yaml:"probability"`
+	Probability float64
 
 	// Delay is the length of Latency, the most of Jitter, and how long Hang waits
 	// before it resets the connection (ten minutes by default).
-	Delay time.Duration `yaml:"delay"`
+	Delay time.Duration
 	// Status is that of ServerError (503 by default) or HTMLPage (502).
-	Status int `yaml:"status"`
+	Status int
 	// RetryAfter is sent as written with TooManyRequests, ServerError or HTMLPage.
-	RetryAfter string `yaml:"retry-after"`
+	RetryAfter string
 	// Code and Message are those of RequestError or FieldError.
-	Code    string `yaml:"code"`
-	Message string `yaml:"message"`
+	Code    string
+	Message string
 	// AfterRun makes ServerError, HTMLPage, Hang or RequestError hide the answer
 	// of a request that did run, so that a mutation applies.
-	AfterRun bool `yaml:"after-run"`
+	AfterRun bool
 }
 
 // A FaultKind is what a Fault does.

@@ -17,22 +17,22 @@ import (
 // zero Policy is Wake's limit under its strict reading: 0.5 s between arrivals.
 type Policy struct {
 	// Name labels the policy's refusals in the record. The default is its kind.
-	Name string `yaml:"name"`
+	Name string
 	// Kind is Gap by default, or SlidingLog when Limit is set.
-	Kind PolicyKind `yaml:"kind"`
+	Kind PolicyKind
 	// Limit and Window are set together. The default is Wake's 240 in 120 s.
 	// Concurrency has no window, and its default limit is 1.
-	Limit  int           `yaml:"limit"`
-	Window time.Duration `yaml:"window"`
+	Limit  int
+	Window time.Duration
 	// Block is how long Penalty blocks an address. The default is two windows.
-	Block time.Duration `yaml:"block"`
+	Block time.Duration
 	// Queue is how many excess requests from one address wait, in order, instead of failing.
-	Queue int `yaml:"queue"`
+	Queue int
 	// Fields binds the policy to root fields. Without any, it covers the fields
 	// that no policy names. A request must pass every policy that covers part of it.
-	Fields []string `yaml:"fields"`
+	Fields []string
 	// RetryAfter is the form of a 429's header. The default is RoundedUp.
-	RetryAfter RetryAfterForm `yaml:"retry-after"`
+	RetryAfter RetryAfterForm
 }
 
 // A PolicyKind is a limiter's algorithm.
@@ -133,13 +133,13 @@ func (p Policy) summary() string {
 	case NoLimit:
 		text = "no limit"
 	case Gap:
-		text = fmt.Sprintf("%v between arrivals", p.Window/time.Duration(p.Limit))
+		text = fmt.Sprintf("%.6g s between arrivals", p.Window.Seconds()/float64(p.Limit))
 	case Concurrency:
 		text = fmt.Sprintf("%d in flight", p.Limit)
 	case Penalty:
-		text = fmt.Sprintf("%d per %v, then blocked for %v", p.Limit, p.Window, p.Block)
+		text = fmt.Sprintf("%d in %g s, then blocked for %g s", p.Limit, p.Window.Seconds(), p.Block.Seconds())
 	default:
-		text = fmt.Sprintf("%d per %v", p.Limit, p.Window)
+		text = fmt.Sprintf("%d in %g s", p.Limit, p.Window.Seconds())
 	}
 	if p.Queue > 0 {
 		text += fmt.Sprintf(", queue of %d", p.Queue)

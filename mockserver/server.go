@@ -130,11 +130,7 @@ func (s *Server) completeFault(f Fault) (Fault, error) {
 
 // checkFields catches a misspelt name, which would silently match nothing.
 func (s *Server) checkFields(names []string) error {
-	withSchema, ok := any(s.shop).(interface{ Schema() *ast.Schema })
-	if !ok {
-		return nil
-	}
-	schema := withSchema.Schema()
+	schema := s.shop.Schema()
 	for _, name := range names {
 		has := func(root *ast.Definition) bool { return root != nil && root.Fields.ForName(name) != nil }
 		if !has(schema.Query) && !has(schema.Mutation) && name != "__typename" {

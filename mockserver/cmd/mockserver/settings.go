@@ -12,23 +12,22 @@ import (
 
 	"github.com/vitrine-go/vitrine/mockserver"
 	"github.com/vitrine-go/vitrine/mockserver/internal/config"
+	"github.com/vitrine-go/vitrine/mockserver/shopdata"
 )
 
-const (
-	maxConfigBytes = 1 << 20
-	maxSchemaBytes = 32 << 20
-)
+const maxFileBytes = 16 << 20
 
 // settings is the config file, with the flags laid over it.
 type settings struct {
-	Addr       string              `yaml:"addr"`
-	Token      string              `yaml:"token"`
-	Schema     string              `yaml:"schema"`
-	Seed       uint64              `yaml:"seed"`
-	RecordSize int                 `yaml:"record-size"`
-	Hosts      []string            `yaml:"hosts"`
-	Policies   []mockserver.Policy `yaml:"policies"`
-	Faults     []mockserver.Fault  `yaml:"faults"`
+	Addr       string
+	Token      string
+	Schema     string
+	Seed       uint64
+	RecordSize int
+	Hosts      []string
+	Policies   []mockserver.Policy
+	Faults     []mockserver.Fault
+	Shop       shopdata.Seed
 
 	file string
 }
@@ -44,7 +43,7 @@ func parse(args []string, help io.Writer) (*settings, error) {
 		return set, err
 	}
 	file := set.file
-	data, err := readFile(file, maxConfigBytes)
+	data, err := readFile(file)
 	if err != nil {
 		return nil, fmt.Errorf("config: %w", err)
 	}
@@ -67,7 +66,7 @@ func (s *settings) applyFlags(args []string, help io.Writer) error {
 	p := &s.Policies[i]
 
 	flags := flag.NewFlagSet("mockserver", flag.ContinueOnError)
-	flags.StringVar(&s.file, "config", "", "YAML or JSON `file` of settings, policies and faults; flags override it")
+	flags.StringVar(&s.file, "config", "", "YAML or JSON `file` of settings, policies, faults and shop data; flags override it")
 	flags.StringVar(&s.Addr, "addr", s.Addr, "`host:port` to listen on; port 0 picks a free one")
 	flags.StringVar(&s.Token, "token", s.Token, "store `token` to expect in TCS-Access-Token")
 	flags.StringVar(&s.Schema, "schema", s.Schema, "`file` of introspection JSON or SDL to serve in place of the bundled schema")
@@ -106,7 +105,7 @@ func (s *settings) options() ([]mockserver.Option, error) {
 	}
 	options := []mockserver.Option{
 		mockserver.WithToken(s.Token), mockserver.WithRandomSeed(s.Seed),
-		mockserver.WithRecordSize(s.RecordSize), mockserver.WithHosts(s.Hosts...),
+		mockserver.WithRecordSize(s.RecordSize), mockserver.WithHosts(s.Hosts...), mockserver.WithShop(s.Shop),
 	}
 	for _, p := range s.Policies {
 		options = append(options, mockserver.WithPolicy(p))
@@ -115,7 +114,7 @@ func (s *settings) options() ([]mockserver.Option, error) {
 		options = append(options, mockserver.WithFault(f))
 	}
 	if s.Schema != "" {
-		schema, err := readFile(s.Schema, maxSchemaBytes)
+		schema, err := readFile(s.Schema)
 		if err != nil {
 			return nil, fmt.Errorf("schema: %w", err)
 		}
@@ -124,15 +123,15 @@ func (s *settings) options() ([]mockserver.Option, error) {
 	return options, nil
 }
 
-func readFile(name string, most int) ([]byte, error) {
+func readFile(name string) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, int64(most)+1))
-	if len(data) > most {
-		return nil, fmt.Errorf("%s is over %d MiB", name, most>>20)
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("%s is over %d MiB", name, maxFileBytes>>20)
 	}
 	return data, err
 }

@@ -1,14 +1,15 @@
-// Package config reads YAML or JSON into tagged structs. Unlike a plain
+// Package config reads YAML or JSON into structs. Unlike a plain
 // yaml.Unmarshal, every mistake names its line and key, and no value is rounded.
 package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,12 +18,12 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxValues bounds the work that aliases can multiply.
-const maxValues = 100_000
+// maxAliased is how many values aliases may add to those that are written out.
+const maxAliased = 100_000
 
 // Decode fills the struct that out points to, and leaves absent or null keys as
-// they were. Keys match in any letter case, with or without - and _. A list of
-// one may be written bare.
+// they were. A key is a field's name, in any letter case and with or without -
+// and _. A list of one may be written bare.
 func Decode(data []byte, out any) error {
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var root, extra yaml.Node
@@ -37,14 +38,15 @@ func Decode(data []byte, out any) error {
 	if len(extra.Content) > 0 && !isNull(extra.Content[0]) {
 		return fmt.Errorf("line %d: a second document begins here; keep one", extra.Line)
 	}
-	return new(decoder).value(root.Content[0], "", reflect.ValueOf(out).Elem())
+	d := decoder{budget: len(data) + maxAliased}
+	return d.value(root.Content[0], "", reflect.ValueOf(out).Elem())
 }
 
-type decoder struct{ values int }
+type decoder struct{ budget int }
 
 func (d *decoder) value(node *yaml.Node, path string, out reflect.Value) error {
-	if d.values++; d.values > maxValues {
-		return mistake(node, path, "over %d values", maxValues)
+	if d.budget--; d.budget < 0 {
+		return mistake(node, path, "aliases expand to over %d values", maxAliased)
 	}
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
@@ -56,6 +58,8 @@ func (d *decoder) value(node *yaml.Node, path string, out reflect.Value) error {
 		return d.object(node, path, out)
 	case out.Kind() == reflect.Slice:
 		return d.list(node, path, out)
+	case out.Kind() == reflect.Map:
+		return d.table(node, path, out)
 	case node.Kind != yaml.ScalarNode:
 		return mistake(node, path, "want a single value")
 	}
@@ -66,33 +70,46 @@ func (d *decoder) value(node *yaml.Node, path string, out reflect.Value) error {
 }
 
 func (d *decoder) object(node *yaml.Node, path string, out reflect.Value) error {
-	names, fields := map[string]string{}, map[string]reflect.Value{}
-	for field, value := range out.Fields() {
-		if name := field.Tag.Get("yaml"); name != "" {
-			names[fold(name)], fields[name] = name, value
-		}
-	}
-	known := strings.Join(slices.Sorted(maps.Keys(fields)), ", ")
 	if node.Kind != yaml.MappingNode {
-		return mistake(node, path, `want "key: value" pairs, with the keys %s`, known)
+		return mistake(node, path, `want "key: value" pairs, with the keys %s`, keysOf(out.Type()))
 	}
 	if path != "" {
 		path += "."
 	}
+	var seen []string
 	for pair := range slices.Chunk(node.Content, 2) {
 		key := pair[0]
-		name, ok := names[fold(key.Value)]
-		if !ok {
-			return mistake(key, fmt.Sprintf("%s%.40s", path, key.Value), "unknown key; the keys here are %s", known)
+		at, name := fmt.Sprintf("%s%.40s", path, key.Value), separators.Replace(key.Value)
+		field, ok := out.Type().FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
+		switch {
+		case !ok || !field.IsExported():
+			return mistake(key, at, "unknown key; the keys here are %s", keysOf(out.Type()))
+		case slices.Contains(seen, field.Name):
+			return mistake(key, at, "given twice")
 		}
-		field, ok := fields[name]
-		if !ok {
-			return mistake(key, path+name, "given twice")
-		}
-		delete(fields, name)
-		if err := d.value(pair[1], path+name, field); err != nil {
+		seen = append(seen, field.Name)
+		if err := d.value(pair[1], at, out.FieldByIndex(field.Index)); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (d *decoder) table(node *yaml.Node, path string, out reflect.Value) error {
+	if node.Kind != yaml.MappingNode {
+		return mistake(node, path, `want "key: value" pairs`)
+	}
+	out.Set(reflect.MakeMap(out.Type()))
+	for pair := range slices.Chunk(node.Content, 2) {
+		at := fmt.Sprintf("%s.%.40s", path, pair[0].Value)
+		key, value := reflect.New(out.Type().Key()).Elem(), reflect.New(out.Type().Elem()).Elem()
+		if err := cmp.Or(d.value(pair[0], at, key), d.value(pair[1], at, value)); err != nil {
+			return err
+		}
+		if out.MapIndex(key).IsValid() {
+			return mistake(pair[0], at, "given twice")
+		}
+		out.SetMapIndex(key, value)
 	}
 	return nil
 }
@@ -112,21 +129,25 @@ func (d *decoder) list(node *yaml.Node, path string, out reflect.Value) error {
 }
 
 func setScalar(text string, out reflect.Value) (want string, err error) {
-	switch target := out.Addr().Interface().(type) {
-	case *time.Duration:
-		*target, err = time.ParseDuration(text)
+	switch {
+	case out.Type() == reflect.TypeFor[time.Duration]():
+		d, err := time.ParseDuration(text)
+		out.SetInt(int64(d))
 		return "a duration such as 500ms or 10s", err
-	case *int:
-		*target, err = strconv.Atoi(text)
+	case out.CanInt():
+		n, err := strconv.ParseInt(text, 10, out.Type().Bits())
+		out.SetInt(n)
 		return "a whole number", err
-	case *uint64:
-		*target, err = strconv.ParseUint(text, 10, 64)
+	case out.CanUint():
+		n, err := strconv.ParseUint(text, 10, out.Type().Bits())
+		out.SetUint(n)
 		return "a whole number, 0 or more", err
-	case *float64:
-		*target, err = strconv.ParseFloat(text, 64)
+	case out.CanFloat():
+		n, err := strconv.ParseFloat(text, 64)
+		out.SetFloat(n)
 		return "a number such as 0.25", err
-	case *bool:
-		return "true or false", (&yaml.Node{Kind: yaml.ScalarNode, Value: text}).Decode(target)
+	case out.Kind() == reflect.Bool:
+		return "true or false", (&yaml.Node{Kind: yaml.ScalarNode, Value: text}).Decode(out.Addr().Interface())
 	default:
 		out.SetString(text)
 		return "", nil
@@ -135,9 +156,20 @@ func setScalar(text string, out reflect.Value) (want string, err error) {
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
-var separators = strings.NewReplacer("-", "", "_", "")
+var (
+	separators = strings.NewReplacer("-", "", "_", "")
+	word       = regexp.MustCompile(`(.)([A-Z][a-z])`)
+)
 
-func fold(key string) string { return separators.Replace(strings.ToLower(key)) }
+func keysOf(object reflect.Type) string {
+	var keys []string
+	for field := range object.Fields() {
+		if field.IsExported() {
+			keys = append(keys, strings.ToLower(word.ReplaceAllString(field.Name, "$1-$2")))
+		}
+	}
+	return strings.Join(keys, ", ")
+}
 
 func mistake(node *yaml.Node, path, format string, args ...any) error {
 	if path != "" {

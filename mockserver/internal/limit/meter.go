@@ -1,9 +1,6 @@
 package limit
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 // A Meter is one address's state under one policy. Times are measured from the
 // limiter's start and never go back.
@@ -130,18 +127,19 @@ func (f *fixed) Wait(now time.Duration) time.Duration {
 type slidingCounter struct{ counters }
 
 // Wait finds when the previous window, whose weight falls from 1 to 0 across
-// this one, has faded enough to bring the estimate under n.
+// this one, has faded enough for the estimate to round to under n. Rounding down
+// instead would admit a tenth more than the log at small limits.
 func (s *slidingCounter) Wait(now time.Duration) time.Duration {
 	s.advance(now)
-	if s.previous+s.current < s.n {
+	start, previous, current := s.start, s.previous, s.current
+	if current >= s.n {
+		start, previous, current = start+s.window, current, 0
+	}
+	excess := float64(previous+current-s.n) + 0.5
+	if excess < 0 {
 		return 0
 	}
-	faded := s.window
-	if s.current < s.n {
-		excess := float64(s.previous + s.current - s.n)
-		faded = time.Duration(math.Round(float64(s.window) * excess / float64(s.previous)))
-	}
-	return max(s.start+faded+1-now, 0)
+	return max(start+time.Duration(float64(s.window)*excess/float64(previous))-now, 0)
 }
 
 type slidingLog struct {
