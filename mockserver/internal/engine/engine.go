@@ -27,20 +27,30 @@ const (
 // cacheBytes bounds the memory that prepared documents hold, by estimate.
 const cacheBytes = 256 << 20
 
+// Config describes an engine.
+type Config struct {
+	Schema  *ast.Schema
+	Scalars Scalars // a custom scalar that is not here accepts any value
+	// Invent makes up a value for an [Unmodelled] field, which otherwise fails.
+	Invent bool
+}
+
 // An Engine prepares operations against one schema. It is safe for concurrent use.
 type Engine struct {
 	schema    *ast.Schema
 	scalars   Scalars
+	invent    bool
 	documents *otter.Cache[source, *document]
 }
 
 type source struct{ query, operationName string }
 
-// New returns an engine for schema. A custom scalar that is not in scalars accepts any value.
-func New(schema *ast.Schema, scalars Scalars) *Engine {
+// New returns an engine.
+func New(config Config) *Engine {
 	return &Engine{
-		schema:  schema,
-		scalars: scalars,
+		schema:  config.Schema,
+		scalars: config.Scalars,
+		invent:  config.Invent,
 		documents: otter.Must(&otter.Options[source, *document]{
 			MaximumWeight: cacheBytes,
 			Weigher:       func(_ source, d *document) uint32 { return d.weight },
@@ -49,6 +59,9 @@ func New(schema *ast.Schema, scalars Scalars) *Engine {
 		}),
 	}
 }
+
+// Schema returns the engine's schema.
+func (e *Engine) Schema() *ast.Schema { return e.schema }
 
 // An Operation is a valid operation with its variables, ready to execute.
 type Operation struct {

@@ -148,6 +148,9 @@ func (x *execution) complete(f *field, t *ast.Type, value any) bool {
 	}
 	out, fits := appendLeaf(x.out, f, value)
 	if !fits {
+		if !x.mayInvent(f) {
+			return false
+		}
 		out, _ = appendLeaf(x.out, f, placeholder(f))
 	}
 	x.out = out
@@ -162,6 +165,9 @@ func (x *execution) list(f *field, elem *ast.Type, value any) bool {
 	case []string:
 		items = List(v, func(s string) string { return s })
 	default:
+		if !x.mayInvent(f) {
+			return false
+		}
 		items = []any{Unmodelled}
 	}
 	x.out = append(x.out, '[')
@@ -183,6 +189,9 @@ func (x *execution) composite(f *field, t *ast.Type, value any) bool {
 	}
 	source, ok := value.(Object)
 	if !ok {
+		if !x.mayInvent(f) {
+			return false
+		}
 		source = Map(nil)
 	}
 	which := 0
@@ -190,6 +199,13 @@ func (x *execution) composite(f *field, t *ast.Type, value any) bool {
 		which = max(0, slices.IndexFunc(f.shapes, func(s *shape) bool { return s.typeName == typed.Name }))
 	}
 	return x.object(f.shapes[which], source)
+}
+
+func (x *execution) mayInvent(f *field) bool {
+	if !x.op.engine.invent {
+		x.fail(f, Error{Message: "The mock has no value of the right type for " + f.name + ".", Code: "MOCK_UNMODELLED"})
+	}
+	return x.op.engine.invent
 }
 
 func (x *execution) fail(f *field, err Error) {

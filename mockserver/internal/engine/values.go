@@ -16,7 +16,7 @@ type Object interface {
 	Field(name string, args Args) any
 }
 
-// Unmodelled asks the engine for a made-up value of the field's type, the same one every time.
+// Unmodelled is the value of a field that an Object does not know. See [Config.Invent].
 var Unmodelled any = unmodelled{}
 
 type unmodelled struct{}
