@@ -1,0 +1,162 @@
+package vitrine
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	maxAttempts = 4
+
+	// The retry budget, in hundredths of a retry. It keeps an outage from multiplying the load.
+	retryCost    = 100
+	retryEarning = 15
+	retryReserve = 100 * retryCost
+)
+
+// A retrier runs each call's go-retryablehttp loop. The lane is that loop's
+// transport and owns all waiting, so a retry keeps its place and merges afresh.
+//
+// The loop never sees the real request, response or connection pool, which puts
+// its habits of replaying, redirecting and closing idle connections out of reach.
+type retrier struct {
+	loop   retryablehttp.Client
+	budget atomic.Int64
+}
+
+func newRetrier() *retrier {
+	r := new(retrier)
+	r.budget.Store(retryReserve)
+	r.loop = retryablehttp.Client{
+		HTTPClient: &http.Client{Transport: laneTransport{}},
+		RetryMax:   maxAttempts - 1,
+		Backoff:    func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return 0 },
+		CheckRetry: func(ctx context.Context, _ *http.Response, _ error) (bool, error) {
+			return r.shouldRetry(ctx.(*loopContext)), nil
+		},
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+	return r
+}
+
+// A loopContext carries a call through the loop. It is never done: the lane
+// watches the caller's context, and the loop would drop the last outcome.
+type loopContext struct {
+	context.Context
+	call     *call
+	attempts int
+}
+
+var loopRequest = &http.Request{Method: http.MethodPost, URL: &url.URL{Scheme: "lane"}, Header: http.Header{}}
+
+func (r *retrier) run(c *call) outcome {
+	r.adjustBudget(retryEarning)
+	request := loopRequest.WithContext(&loopContext{Context: context.Background(), call: c})
+	if response, err := r.loop.Do(&retryablehttp.Request{Request: request}); err == nil {
+		response.Body.Close()
+	}
+	return c.last
+}
+
+// shouldRetry is the one place that decides a retry.
+func (r *retrier) shouldRetry(loop *loopContext) bool {
+	if loop.attempts == maxAttempts {
+		return false
+	}
+	switch c := loop.call; c.last.verdict {
+	case throttled: // Free: the lane's pause already bounds these.
+		return true
+	case unsent:
+		return r.adjustBudget(-retryCost)
+	case interrupted:
+		return !c.document.Mutation && r.adjustBudget(-retryCost)
+	default:
+		return false
+	}
+}
+
+// adjustBudget reports false, and changes nothing, if the budget cannot pay.
+func (r *retrier) adjustBudget(change int64) bool {
+	for {
+		before := r.budget.Load()
+		after := min(before+change, retryReserve)
+		if after < 0 {
+			return false
+		}
+		if after == before || r.budget.CompareAndSwap(before, after) {
+			return true
+		}
+	}
+}
+
+// laneTransport makes one attempt. Its outcome stays with the call.
+type laneTransport struct{}
+
+func (laneTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	loop := request.Context().(*loopContext)
+	c := loop.call
+	result := c.attempt()
+	if result.verdict == withdrawn {
+		result.err = c.explainWithdrawal(result.err)
+	} else if loop.attempts > 0 && result.origin == OriginAPI {
+		c.info.Retries++
+	}
+	loop.attempts++
+	c.last = result
+	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}, nil
+}
+
+// explainWithdrawal keeps the failure that a call was waiting to retry.
+func (c *call) explainWithdrawal(cause error) error {
+	limited := errors.Is(cause, ErrRateLimited)
+	if limited && c.last.verdict == throttled {
+		return c.last.err
+	}
+	c.info.Refused = limited
+	return join(cause, c.last.failure())
+}
+
+// neverSent reports whether a transport's error proves that no connection was made.
+func neverSent(err error) bool {
+	operation, _ := errors.AsType[*net.OpError](err)
+	return operation != nil && (operation.Op == "dial" || operation.Op == "proxyconnect") ||
+		isA[*net.DNSError](err) || isA[*tls.CertificateVerificationError](err) ||
+		isA[x509.UnknownAuthorityError](err) || isA[x509.HostnameError](err) || isA[x509.CertificateInvalidError](err)
+}
+
+func isA[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+var decimalSeconds = regexp.MustCompile(`^\+?(\d+\.?\d*|\.\d+)$`)
+
+// retryAfter returns the longest wait that a response asks for, at most
+// maxPause, or zero if it asks for none that can be used.
+func retryAfter(header http.Header, now time.Time) (wait time.Duration) {
+	if sent, err := http.ParseTime(header.Get("Date")); err == nil {
+		now = sent // The server's clock may differ from ours.
+	}
+	for _, value := range header.Values("Retry-After") {
+		value = strings.TrimSpace(value)
+		if decimalSeconds.MatchString(value) {
+			seconds, _ := strconv.ParseFloat(value, 64) // Too large is +Inf.
+			wait = max(wait, time.Duration(min(seconds, maxPause.Seconds())*float64(time.Second)))
+		} else if date, err := http.ParseTime(value); err == nil {
+			wait = max(wait, min(date.Sub(now), maxPause))
+		}
+	}
+	return wait
+}

@@ -1,0 +1,132 @@
+package vitrine
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/vitrine-go/vitrine/internal/answer"
+	"github.com/vitrine-go/vitrine/internal/merge"
+)
+
+// send makes a slot's request, and wakes each of its calls with its own outcome.
+func (c *Client) send(s *slot[*call]) {
+	calls := s.riders
+	returned := false
+	defer func() {
+		if panicked := recover(); !returned {
+			tellAll(calls, outcome{verdict: unreadable, err: errExited, panicked: panicked})
+			if panicked != nil {
+				warnOfPanic(calls[0].ctx, c.config.Logger)
+			}
+		}
+		s.finished()
+		// The whole group counts as running again before any of it can make its next call.
+		for _, call := range calls {
+			call.result.origin, call.result.merged = OriginAPI, len(calls) > 1
+			call.land()
+			call.member.unblock(call)
+		}
+		for _, call := range calls {
+			call.woken <- struct{}{}
+		}
+	}()
+
+	if len(calls) == 1 {
+		c.sendAlone(s)
+	} else {
+		c.sendMerged(s)
+	}
+	returned = true
+}
+
+func (c *Client) sendAlone(s *slot[*call]) {
+	call := s.riders[0]
+	result, status := c.exchange(s, call.document.Body(call.variables))
+	// A rejected document would spoil each request that it joined. Bad variables, which get a 500, would not.
+	if invalid := result.answer.Rejected(); result.verdict == answered && status != http.StatusInternalServerError {
+		if invalid != call.document.Rejected.Load() {
+			call.document.Rejected.Store(invalid)
+		}
+	}
+	call.result = result
+}
+
+func (c *Client) sendMerged(s *slot[*call]) {
+	calls := s.riders
+	queries := make([]merge.Query, len(calls))
+	for i, call := range calls {
+		queries[i] = merge.Query{Document: call.document, Variables: call.variables}
+	}
+	result, status := c.exchange(s, merge.Join(queries))
+
+	if result.verdict == answered && result.err == nil {
+		if parts, ok := merge.Split(queries, result.answer); ok {
+			for i, call := range calls {
+				call.result = outcome{answer: parts[i]}
+			}
+			return
+		}
+	}
+	if result.verdict == answered || oneCallMayBeToBlame(result, status) {
+		c.regroup(calls, merge.Regroup(queries, result.answer.Errors))
+		return
+	}
+	result.answer = answer.Answer{} // Its errors may speak of another caller's query.
+	tellAll(calls, result)
+}
+
+func oneCallMayBeToBlame(result outcome, status int) bool {
+	if errors.Is(result.err, ErrUnauthorized) {
+		return false
+	}
+	return errors.Is(result.err, errAnswerTooLarge) || status == http.StatusBadRequest ||
+		status == http.StatusRequestEntityTooLarge || status == http.StatusUnprocessableEntity
+}
+
+// regroup gives each group a new cohort, so that no newcomer can spoil it again. A group of one goes alone.
+func (c *Client) regroup(calls []*call, groups []int) {
+	span := uint64(len(calls) + 1)
+	first := c.cohorts.Add(span) - span + 1
+	for i, call := range calls {
+		call.result = outcome{verdict: regrouped}
+		if slices.Contains(groups[:i], groups[i]) || slices.Contains(groups[i+1:], groups[i]) {
+			call.result.cohort = first + uint64(groups[i])
+		}
+	}
+}
+
+func tellAll(calls []*call, result outcome) {
+	for _, call := range calls {
+		call.result = result
+	}
+}
+
+// exchange posts a body for the slot's calls, and tells the hooks. The status is zero if no response came.
+func (c *Client) exchange(s *slot[*call], body []byte) (result outcome, status int) {
+	head := s.riders[0]
+	timeout := c.config.QueryTimeout
+	if head.document.Mutation {
+		timeout = c.config.MutationTimeout
+	}
+	result, status = c.wire.post(s, body, timeout)
+
+	info := RequestInfo{
+		Callers:    make([]context.Context, len(s.riders)),
+		Mutation:   head.document.Mutation,
+		AsServer:   head.caller.server,
+		Start:      s.left,
+		Duration:   time.Since(s.left),
+		StatusCode: status,
+	}
+	for i, call := range s.riders {
+		info.Callers[i] = call.ctx
+	}
+	if result.verdict != answered {
+		info.Err = result.err
+	}
+	c.hooks.RequestEnded(info)
+	return result, status
+}
