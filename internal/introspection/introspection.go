@@ -11,6 +11,7 @@ import (
 
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
 // Load reads an introspection result, with or without its "data" wrapper.
@@ -32,7 +33,14 @@ func Load(data []byte) (*ast.Schema, error) {
 	if found.QueryType == nil {
 		return nil, errors.New(`introspection JSON has no "queryType"`)
 	}
-	loaded, err := gqlparser.LoadSchema(&ast.Source{Name: "introspection", Input: found.sdl()})
+	sdl := found.sdl()
+	loaded, err := gqlparser.LoadSchema(&ast.Source{Input: sdl})
+	// Line numbers would be those of text that the user never sees, so quote the line.
+	if located, ok := errors.AsType[*gqlerror.Error](err); ok && len(located.Locations) > 0 {
+		if lines, n := strings.Split(sdl, "\n"), located.Locations[0].Line; n >= 1 && n <= len(lines) {
+			err = fmt.Errorf("at %.200q: %s", lines[n-1], located.Message)
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("introspection JSON describes an invalid schema: %w", err)
 	}
@@ -75,14 +83,14 @@ type typeRef struct {
 }
 
 func (s *schema) sdl() string {
-	lines := []string{"schema { query: " + s.QueryType.Name}
+	roots := "query: " + s.QueryType.Name
 	if s.MutationType != nil {
-		lines = append(lines, "mutation: "+s.MutationType.Name)
+		roots += " mutation: " + s.MutationType.Name
 	}
 	if s.SubscriptionType != nil {
-		lines = append(lines, "subscription: "+s.SubscriptionType.Name)
+		roots += " subscription: " + s.SubscriptionType.Name
 	}
-	lines = append(lines, "}")
+	lines := []string{"schema { " + roots + " }"}
 	for _, def := range s.Types {
 		if !def.builtIn() {
 			lines = append(lines, def.String())

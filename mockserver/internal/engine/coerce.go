@@ -56,6 +56,9 @@ func (e *Engine) coerceVariables(operation *ast.OperationDefinition, raw json.Ra
 			return nil, new(newProblem(Error{Message: "The variables must be a JSON object.", Code: codeInvalidVariable}))
 		}
 	}
+	if _, depth := sizeOf(given); depth > MaxDepth {
+		return nil, new(ceilingProblem("The variables nest more than %d levels deep.", MaxDepth))
+	}
 	if len(operation.VariableDefinitions) == 0 {
 		return nil, nil
 	}
@@ -176,11 +179,53 @@ func (e *Engine) coerce(t *ast.Type, input any) (any, error) {
 		value, ok = builtInScalars[def.Name](input)
 	case e.scalars[def.Name] != nil:
 		value, ok = e.scalars[def.Name](input)
+	default:
+		value = unwrapped(input)
 	}
 	if !ok {
 		return nil, fmt.Errorf("not a valid %s", t.NamedType)
 	}
 	return value, nil
+}
+
+// unwrapped puts the values of variables into a literal of a scalar that takes anything.
+func unwrapped(input any) any {
+	switch v := input.(type) {
+	case absent:
+		return nil
+	case coerced:
+		return v.value
+	case []any:
+		return List(v, unwrapped)
+	case map[string]any:
+		for key, item := range v {
+			v[key] = unwrapped(item)
+		}
+	}
+	return input
+}
+
+// sizeOf returns roughly the bytes in an input value, and how deep it nests.
+func sizeOf(value any) (size, depth int) {
+	add := func(item any) {
+		itemSize, itemDepth := sizeOf(item)
+		size, depth = size+itemSize, max(depth, itemDepth+1)
+	}
+	switch v := value.(type) {
+	case string:
+		size = len(v)
+	case []any:
+		for _, item := range v {
+			add(item)
+		}
+	case Args:
+		return sizeOf(map[string]any(v))
+	case map[string]any:
+		for _, item := range v {
+			add(item)
+		}
+	}
+	return size + 8, depth
 }
 
 func (e *Engine) coerceList(elem *ast.Type, input any) (_ any, err error) {

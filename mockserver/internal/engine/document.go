@@ -32,7 +32,7 @@ func (e *Engine) load(src source) *document {
 	doc := &document{plans: map[string]*plan{}}
 	var selections int
 	selections, doc.refusal = e.analyse(src, doc)
-	weight := 1024 + 16*len(src.query) + len(src.operationName)
+	weight := 1024 + 32*len(src.query) + len(src.operationName)
 	if doc.refusal != nil {
 		weight += len(doc.refusal.Body)
 	} else {

@@ -18,14 +18,15 @@ import (
 // Ceilings on one request.
 const (
 	MaxDocumentBytes = 1 << 20
-	MaxDepth         = 100     // of selections, through fragments
-	MaxSelections    = 100_000 // in a document, with every fragment written out
+	MaxDepth         = 100      // of selections, through fragments, and of variables
+	MaxSelections    = 100_000  // and values, in a document with every fragment written out
+	MaxArgumentBytes = 32 << 20 // handed to resolvers, counting a variable at each use
 	MaxAnswerBytes   = 32 << 20
 	MaxErrors        = 1000
 )
 
 // cacheBytes bounds the memory that prepared documents hold, by estimate.
-const cacheBytes = 256 << 20
+const cacheBytes = 128 << 20
 
 // Config describes an engine.
 type Config struct {

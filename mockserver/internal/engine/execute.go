@@ -23,12 +23,10 @@ func (op *Operation) Execute(root Object) []byte {
 	}
 	x.out = append(x.out, '}')
 
-	switch {
-	case x.tooLarge():
-		return errorsBody(ceilingProblem("The answer has more than %d bytes.", MaxAnswerBytes))
-	case len(x.problems) > MaxErrors:
-		return errorsBody(ceilingProblem("The answer has more than %d errors.", MaxErrors))
-	case len(x.problems) == 0:
+	if message, ceiling := x.passed(); ceiling > 0 {
+		return errorsBody(ceilingProblem(message, ceiling))
+	}
+	if len(x.problems) == 0 {
 		return bytes.Clone(x.out)
 	}
 	body := errorsBody(x.problems...)
@@ -41,6 +39,7 @@ type execution struct {
 	args      []Args // by field.argsSlot, so that a field in a list coerces once
 	out       []byte
 	discarded int // bytes written and then replaced by null
+	handed    int // bytes of arguments given to resolvers
 	path      []step
 	problems  []problem
 }
@@ -62,14 +61,25 @@ func (x *execution) release() {
 	}
 }
 
-func (x *execution) tooLarge() bool { return len(x.out)+x.discarded > MaxAnswerBytes }
+// passed returns the ceiling that the execution has passed, or 0.
+func (x *execution) passed() (message string, ceiling int) {
+	switch {
+	case len(x.out)+x.discarded > MaxAnswerBytes:
+		return "The answer has more than %d bytes.", MaxAnswerBytes
+	case x.handed > MaxArgumentBytes:
+		return "The fields take more than %d bytes of arguments in all.", MaxArgumentBytes
+	case len(x.problems) > MaxErrors:
+		return "The answer has more than %d errors.", MaxErrors
+	}
+	return "", 0
+}
 
 // object and the methods below it return false when a null must replace what
 // they wrote, and must go on up to the nearest place that allows one.
 func (x *execution) object(s *shape, source Object) bool {
 	x.out = append(x.out, '{')
 	for i, f := range s.fields {
-		if x.tooLarge() || len(x.problems) > MaxErrors {
+		if _, ceiling := x.passed(); ceiling > 0 {
 			return true // Execute drops the answer
 		}
 		if i > 0 {
@@ -101,6 +111,8 @@ func (x *execution) resolve(f *field, source Object) any {
 		}
 		x.args[f.argsSlot] = args
 	}
+	size, _ := sizeOf(args)
+	x.handed += size
 	if f.name == "__type" {
 		return describer{x.op.engine.schema}.named(args.String("name"))
 	}
@@ -172,6 +184,9 @@ func (x *execution) list(f *field, elem *ast.Type, value any) bool {
 	}
 	x.out = append(x.out, '[')
 	for i, item := range items {
+		if len(x.problems) > MaxErrors {
+			break
+		}
 		if i > 0 {
 			x.out = append(x.out, ',')
 		}

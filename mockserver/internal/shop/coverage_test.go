@@ -2,6 +2,7 @@ package shop
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/vitrine-go/vitrine/internal/testenv"
+	"github.com/vitrine-go/vitrine/mockserver/internal/engine"
 )
 
 // A tour selects everything under root fields, and notes each field that it saw answered.
@@ -68,11 +72,7 @@ func (tr *tour) run(fields ...string) {
 // With the bundled schema, a field that has no value of its type is an error.
 func TestEveryFieldOfTheSchemaIsModelled(t *testing.T) {
 	tr := &tour{newVisit(t, Seed{}), map[string]bool{}}
-	tr.browse()
-	tr.fillCart()
-	tr.buy()
-	tr.manageAccount()
-	tr.logIn()
+	tr.everywhere()
 
 	var unseen []string
 	for name, def := range tr.Schema().Types {
@@ -83,11 +83,33 @@ func TestEveryFieldOfTheSchemaIsModelled(t *testing.T) {
 		}
 	}
 	slices.Sort(unseen)
-	alwaysEmpty := []string{"OrderInvoiceNode", "OrderTrackingNode", "deliverySchedule", "period"}
+	alwaysEmpty := []string{"OrderInvoiceNode", "OrderTrackingNode", "Promotion", "SimilarProduct", "WholesalePrices", "deliverySchedule", "period"}
 	assert.Equal(t, alwaysEmpty, slices.Compact(unseen))
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(catalogueQueries)), slices.Collect(maps.Keys(personalQueries))) {
 		assert.True(t, tr.seen["QueryRoot."+name], "%s is not in the schema", name)
 	}
+}
+
+func TestTheAPIsOwnSchemaAddsMadeUpValues(t *testing.T) {
+	data, err := os.ReadFile(testenv.Schema(t))
+	require.NoError(t, err)
+	schema, err := engine.LoadSchema(data)
+	require.NoError(t, err)
+	tr := &tour{newVisit(t, Seed{}), map[string]bool{}}
+	tr.Shop, err = New(Seed{}, schema)
+	require.NoError(t, err)
+
+	assert.Regexp(t, `^{"product":{"buyBox":{"sellers":\[{"name":"name-\d+"}]},"sku":"SKU-100101","weight":[\d.]+},"productOptions":{"id":"id-\d+"}}$`,
+		tr.json(`{ product(productId: 1001) { sku weight buyBox { sellers { name } } } productOptions(productId: 1001) { id } }`))
+	tr.everywhere()
+}
+
+func (tr *tour) everywhere() {
+	tr.browse()
+	tr.fillCart()
+	tr.buy()
+	tr.manageAccount()
+	tr.logIn()
 }
 
 func (tr *tour) browse() {

@@ -22,13 +22,12 @@ func (r *request) list(q catalog.Query, answer func(*catalog.Listing) any) any {
 	if r.listed++; r.listed > maxListings {
 		return overCeiling("product listings in one request", maxListings)
 	}
-	if len(q.ProductIDs)+len(q.VariantIDs)+len(q.BrandIDs)+len(q.CategoryIDs)+len(q.SKUs)+len(q.Words)+len(q.Facets) > maxFilterValues {
-		return overCeiling("values in one filter", maxFilterValues)
+	listing := r.catalog.List(q)
+	if listing == nil {
+		return overCeiling("bytes of filters and search words", catalog.MaxQueryBytes)
 	}
-	return answer(r.catalog.List(q))
+	return answer(listing)
 }
-
-const maxFilterValues = 1000
 
 func (r *request) productConnection(q catalog.Query, a args) any {
 	return r.list(q, func(l *catalog.Listing) any {

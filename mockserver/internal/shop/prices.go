@@ -25,6 +25,8 @@ func (p prices) Field(name string, _ args) any {
 		return catalog.PercentOff(p.price, p.listPrice)
 	case "multiplicationFactor":
 		return 1
+	case "wholesalePrices":
+		return []any{}
 	case "bestInstallment":
 		return installment{p.price, card.mostInstallments(p.price)}
 	case "installmentPlans":

@@ -117,6 +117,10 @@ func (o *offer) nested(name string, a args) any {
 		return engine.List(p.Trail(), func(c *catalog.Category) object { return productCategory(c, c == p.Category) })
 	case "seller":
 		return seller
+	case "stocks":
+		return []any{object{"id": 1, "name": "Depósito", "items": v.Stock}}
+	case "promotions", "similarProducts":
+		return []any{}
 	case "subscriptionGroups":
 		return subscriptionGroups
 	case "customizations":

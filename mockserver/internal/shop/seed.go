@@ -82,7 +82,7 @@ func (n names) claimIfSet(field, value string) error {
 
 func (n names) checkRedirect(r shopdata.Redirect) error {
 	if r.To == "" {
-		return errors.New("To is empty")
+		return errors.New("the To path is empty")
 	}
 	return n.claim("From", "/"+catalog.CleanPath(r.From))
 }
@@ -90,7 +90,7 @@ func (n names) checkRedirect(r shopdata.Redirect) error {
 func (n names) checkCustomer(c shopdata.Customer) error {
 	for i, address := range c.Addresses {
 		if err := checkAddress(address); err != nil {
-			return fmt.Errorf("Addresses[%d]: %w", i, err)
+			return fmt.Errorf("in Addresses[%d]: %w", i, err)
 		}
 	}
 	return errors.Join(n.claim("Email", loginKey(c.Email)), n.claimIfSet("CPF", loginKey(c.CPF)),

@@ -173,7 +173,7 @@ func (c *Catalog) addProduct(seed *shopdata.Product, next *freeIDs) error {
 	}
 	switch {
 	case strings.TrimSpace(seed.Name) == "":
-		return errors.New("Name is empty")
+		return errors.New("the Name is empty")
 	case p.ID < 0 || c.products[p.ID] != nil:
 		return fmt.Errorf("ID %d is negative or repeated", p.ID)
 	}
@@ -186,7 +186,7 @@ func (c *Catalog) addProduct(seed *shopdata.Product, next *freeIDs) error {
 	for i, given := range variants {
 		given.ID = takeID(given.ID, &next.variant)
 		if err := c.addVariant(p, given); err != nil {
-			return fmt.Errorf("Variants[%d]: %w", i, err)
+			return fmt.Errorf("in Variants[%d]: %w", i, err)
 		}
 		for _, a := range given.Attributes {
 			keywords = append(keywords, a.Value)
@@ -206,7 +206,7 @@ func (c *Catalog) addVariant(p *Product, seed shopdata.Variant) error {
 	case v.ID < 0 || c.variants[v.ID] != nil:
 		return fmt.Errorf("ID %d is negative or repeated", v.ID)
 	case v.Stock < 0:
-		return errors.New("Stock is negative")
+		return errors.New("the Stock is negative")
 	}
 	if err := CheckPrices(v.Price, p.ListPrice); err != nil {
 		return err
@@ -232,11 +232,11 @@ func (c *Catalog) addVariant(p *Product, seed shopdata.Variant) error {
 
 func (c *Catalog) addPartner(seed shopdata.Partner) error {
 	if seed.Token == "" || c.Partner(seed.Token) != nil {
-		return errors.New("Token is empty or repeated")
+		return errors.New("the Token is empty or repeated")
 	}
 	for id, price := range seed.Prices {
 		if c.products[id] == nil {
-			return fmt.Errorf("Prices names product %d, which is not in Products", id)
+			return fmt.Errorf("product %d is in Prices but not in Products", id)
 		}
 		if err := CheckPrices(price); err != nil {
 			return err

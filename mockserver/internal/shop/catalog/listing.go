@@ -14,6 +14,9 @@ import (
 // listingBytes bounds the memory that remembered listings hold, by estimate.
 const listingBytes = 64 << 20
 
+// MaxQueryBytes bounds a query as JSON, since every product is held against all of its values.
+const MaxQueryBytes = 16 << 10
+
 // A Listing is the result of a query. It is shared, and must not be changed.
 type Listing struct {
 	Variants []*Variant
@@ -42,8 +45,12 @@ func newListingCache() *otter.Cache[string, *Listing] {
 }
 
 // List runs a query. The result is remembered, so each further page of it costs only its own size.
+// A query of more than MaxQueryBytes gives nil.
 func (c *Catalog) List(q Query) *Listing {
 	key, _ := json.Marshal(&q) // strings, integers and booleans cannot fail
+	if len(key) > MaxQueryBytes {
+		return nil
+	}
 	if listing, ok := c.listings.GetIfPresent(string(key)); ok {
 		return listing
 	}
