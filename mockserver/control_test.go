@@ -35,6 +35,7 @@ func TestABadFaultIsRefusedByKey(t *testing.T) {
 	c := dial(t, mockserver.InMemory())
 	for body, want := range map[string]string{
 		``:                                   "kind:",
+		`{"kind": "hang", "probability": 0}`: "probability: must be above 0",
 		`{"kind": "hang", "cuont": 1}`:       "cuont: unknown key",
 		`{"kind": "latency", "delay": 200}`:  "delay: want a duration",
 		`{"kind": "hang", "fields": "cart"}`: `fields: "cart"`,

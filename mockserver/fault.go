@@ -20,10 +20,10 @@ type Fault struct {
 	Fields []string
 	// Skip spares so many matching requests first.
 	Skip int
-	// Count ends the fault after so many strikes. Zero means never.
-	Count int
+	// Count ends the fault after so many strikes. Zero sets no end.
+	Count int `config:"nonzero"`
 	// Probability is the chance that a matching request is struck. Zero means always.
-	Probability float64
+	Probability float64 `config:"nonzero"`
 
 	// Delay is the length of Latency, the most of Jitter, and how long Hang waits
 	// before it resets the connection (ten minutes by default).

@@ -5,6 +5,7 @@ package config
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -23,8 +24,12 @@ const maxAliased = 100_000
 
 // Decode fills the struct that out points to, and leaves absent or null keys as
 // they were. A key is a field's name, in any letter case and with or without -
-// and _. A list of one may be written bare.
+// and _. A list of one may be written bare. A field whose zero means "always"
+// is tagged `config:"nonzero"`, so that writing 0 for "never" is an error.
 func Decode(data []byte, out any) error {
+	if json.Valid(data) {
+		data = jsonString.ReplaceAllFunc(data, requote)
+	}
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var root, extra yaml.Node
 	if err := documents.Decode(&root); errors.Is(err, io.EOF) {
@@ -40,6 +45,16 @@ func Decode(data []byte, out any) error {
 	}
 	d := decoder{budget: len(data) + maxAliased}
 	return d.value(root.Content[0], "", reflect.ValueOf(out).Elem())
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// requote rewrites a JSON string without the escapes that the YAML parser
+// refuses, such as the surrogate pairs that Python writes.
+func requote(quoted []byte) []byte {
+	var text string
+	_ = json.Unmarshal(quoted, &text)
+	return strconv.AppendQuote(nil, text)
 }
 
 type decoder struct{ budget int }
@@ -88,8 +103,12 @@ func (d *decoder) object(node *yaml.Node, path string, out reflect.Value) error 
 			return mistake(key, at, "given twice")
 		}
 		seen = append(seen, field.Name)
-		if err := d.value(pair[1], at, out.FieldByIndex(field.Index)); err != nil {
+		value := out.FieldByIndex(field.Index)
+		if err := d.value(pair[1], at, value); err != nil {
 			return err
+		}
+		if field.Tag.Get("config") == "nonzero" && value.IsZero() {
+			return mistake(key, at, "must be above 0, or left out")
 		}
 	}
 	return nil

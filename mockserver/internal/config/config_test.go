@@ -45,6 +45,12 @@ func TestSpellingsOfOneConfig(t *testing.T) {
 	}
 }
 
+func TestJSONEscapes(t *testing.T) {
+	var got settings
+	require.NoError(t, config.Decode([]byte(`{"token": "a\/\"\\\u00e3\u0001\ud83d\ude00"}`), &got))
+	assert.Equal(t, "a/\"\\ã\x01😀", got.Token)
+}
+
 func TestAnEmptyConfigChangesNothing(t *testing.T) {
 	for _, text := range []string{"", "# nothing\n", "---\n", "{}"} {
 		got := settings{Seed: 7}
