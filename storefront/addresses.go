@@ -72,6 +72,9 @@ func (s CustomerService) saveAddress(ctx context.Context, operation string, addr
 	if err != nil {
 		return Address{}, failed(operation, err)
 	}
+	if operation == "AddAddress" {
+		input = input.given()
+	}
 	return get[Address](ctx, s.scope, operation, object{"id": address.ID, "address": input})
 }
 

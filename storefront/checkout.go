@@ -135,7 +135,10 @@ var errNoReceipt = fmt.Errorf("the API sent no receipt: %w", vitrine.ErrOutcomeU
 // comes with the receipt of the denied orders.
 func (s CheckoutService) Complete(ctx context.Context, cart CartID, payment PaymentData, comments string) (Receipt, error) {
 	variables := object{"checkoutId": cart, "paymentData": payment.form.Reveal(), "comments": comments}
-	receipt, err := run[Receipt](ctx, s.scope, "Complete", variables, errNoReceipt)
+	var data answer[Receipt]
+	err := s.scope.do(ctx, call{operation: "Complete", variables: variables}, &data)
+	receipt, err := data.value("Complete", err, errNoReceipt)
+	unreadable := data.Result != nil && !isVerdict(err)
 	switch {
 	case receipt.Declined():
 		return receipt, errors.Join(failed("Complete", ErrPaymentDeclined), err)
@@ -144,7 +147,7 @@ func (s CheckoutService) Complete(ctx context.Context, cart CartID, payment Paym
 		return receipt, nil
 	case err == nil && len(receipt.Orders) == 0:
 		return receipt, failed("Complete", ErrRefused)
-	case len(receipt.Orders) > 0 || failedBelowRoot(err):
+	case len(receipt.Orders) > 0 || unreadable || failedBelowRoot(err):
 		return receipt, errors.Join(failed("Complete", vitrine.ErrOutcomeUnknown), err)
 	}
 	return receipt, err

@@ -3,6 +3,7 @@ package storefront
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vitrine-go/vitrine"
 )
@@ -105,6 +106,5 @@ func invalid(format string, args ...any) error {
 // failedBelowRoot reports whether the API failed inside a result, which shows
 // that the root field itself ran.
 func failedBelowRoot(err error) bool {
-	var answer *vitrine.GraphQLError
-	return errors.As(err, &answer) && len(answer.Path) > 1
+	return slices.ContainsFunc(vitrine.GraphQLErrors(err), func(e *vitrine.GraphQLError) bool { return len(e.Path) > 1 })
 }

@@ -100,6 +100,8 @@ func wireValue(variable *ast.VariableDefinition, value any) (any, error) {
 	switch {
 	case variable.Type.Elem != nil && isEmpty(value):
 		return nil, invalid("the list of %s is empty", variable.Variable)
+	case variable.Type.NamedType == "ID" && isEmpty(value):
+		return nil, invalid("%s is empty", variable.Variable)
 	case variable.Type.NamedType == "Uuid" && uuid.Validate(reflect.ValueOf(value).String()) != nil:
 		return nil, invalid("%s is not a UUID", variable.Variable)
 	}
