@@ -23,6 +23,7 @@ func (c *Client) send(s *slot[*call]) {
 			}
 		}
 		s.finished()
+		s.riders = nil // A transport may keep the request, whose trace leads here.
 		// The whole group counts as running again before any of it can make its next call.
 		for _, call := range calls {
 			call.result.origin, call.result.merged = OriginAPI, len(calls) > 1

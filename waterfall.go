@@ -91,18 +91,23 @@ func (o Operation) label() string {
 // answer, and how much sooner the page would end had they left with that one.
 // A query after a mutation is taken to depend on it.
 func serialCalls(calls []CallInfo) (names []string, saving time.Duration) {
-	var chain []string
+	var run []string // The queries since the last mutation.
 	var end time.Time
+	serial := false
 	for _, call := range calls {
-		switch ended := call.Start.Add(call.Duration); {
-		case call.Operation.Mutation:
-			chain = nil
-		case call.Origin != OriginAPI:
-		case chain != nil && !call.Start.Before(end):
-			names = append(append(names, chain...), call.Operation.label())
-			chain, end, saving = []string{}, ended, saving+call.Duration
-		default:
-			chain, end = append(chain, call.Operation.label()), later(end, ended)
+		if call.Operation.Mutation {
+			run, serial = nil, false
+			continue
+		}
+		if call.Origin != OriginAPI {
+			continue
+		}
+		if (serial || run != nil) && !call.Start.Before(end) {
+			serial, saving = true, saving+call.Duration
+		}
+		run, end = append(run, call.Operation.label()), later(end, call.Start.Add(call.Duration))
+		if serial {
+			names, run = append(names, run...), nil
 		}
 	}
 	return names, saving
