@@ -30,10 +30,11 @@ func listings(ctx context.Context, kilobytes ...int) ([]*listing, error) {
 		return nil, err
 	}
 	defer mock.Close()
-	var data struct{ Products struct{ Nodes []json.RawMessage } }
-	err = newBare(stubAPI(answeredBy(mock))).MakeRequest(ctx,
-		&graphql.Request{Query: generated.Catalogue_Operation, Variables: map[string]string{"after": ""}}, &graphql.Response{Data: &data})
-	if err != nil {
+	var data struct {
+		Products struct{ Nodes []json.RawMessage }
+	}
+	request := graphql.Request{Query: generated.Catalogue_Operation, Variables: map[string]string{"after": ""}}
+	if err := askDirectly(ctx, mock, request, &data); err != nil {
 		return nil, err
 	}
 

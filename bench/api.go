@@ -12,6 +12,9 @@ import (
 	"github.com/vitrine-go/vitrine/mockserver"
 )
 
+// bucket is how many intervals make up the API's window.
+const bucket = 240
+
 // An api is where the clients of a benchmark send their requests.
 type api struct {
 	endpoint  string
@@ -33,7 +36,7 @@ func (a api) config() vitrine.Config {
 		Token:     mockserver.DefaultToken,
 		Endpoint:  a.endpoint,
 		Transport: a.transport,
-		Limit:     vitrine.Limit{Interval: a.interval, Window: 240 * a.interval},
+		Limit:     vitrine.Limit{Interval: a.interval, Window: bucket * a.interval},
 	}
 }
 

@@ -31,6 +31,10 @@ type section struct {
 var sections = []section{
 	{"cpu", cpuSection},
 	{"json", jsonSection},
+	{"pacing", pacingSection},
+	{"pages", pagesSection},
+	{"policies", policiesSection},
+	{"replicas", replicasSection},
 }
 
 // A bench is one run: its settings, and the rows that it has printed.
@@ -57,6 +61,7 @@ func (b *bench) interval() time.Duration {
 
 func main() {
 	log.SetFlags(0)
+	exitIfReplica()
 	if err := command(); err != nil {
 		log.Fatal("bench: ", err)
 	}

@@ -145,6 +145,12 @@ func (c cost) per(calls int) string {
 	return fmt.Sprintf("%s (%s)", duration(c.cpu/time.Duration(calls)), size(c.allocated/calls))
 }
 
+// rateRow compares two rates.
+func rateRow(work, peer string, ours, theirs cost, want float64) row {
+	ratio := over(ours.perSecond, theirs.perSecond)
+	return row{work, count(int(ours.perSecond)), peer, count(int(theirs.perSecond)), ratio, atLeast(ratio, want)}
+}
+
 // atOnce runs do for 0 to n-1, each on its own goroutine, and returns the first error.
 func atOnce(n int, do func(i int) error) error {
 	var group errgroup.Group

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/netip"
 	"sync"
@@ -24,9 +25,7 @@ type recipe struct {
 }
 
 // newRecipe returns the recipe with a map of rate.Limiter.
-func newRecipe(to api) graphql.Client {
-	return recipeWith(to, (&limiters{interval: to.interval, byVisitor: map[netip.Addr]*rate.Limiter{}}).wait)
-}
+func newRecipe(to api) graphql.Client { return recipeWith(to, newLimiters(to.interval, 1).wait) }
 
 func recipeWith(to api, wait func(context.Context, netip.Addr) error) graphql.Client {
 	client := retryablehttp.NewClient()
@@ -50,19 +49,51 @@ func (r *recipe) Do(request *http.Request) (*http.Response, error) {
 
 type limiters struct {
 	interval  time.Duration
+	burst     int
 	mu        sync.Mutex
 	byVisitor map[netip.Addr]*rate.Limiter
+}
+
+func newLimiters(interval time.Duration, burst int) *limiters {
+	return &limiters{interval: interval, burst: burst, byVisitor: map[netip.Addr]*rate.Limiter{}}
 }
 
 func (l *limiters) wait(ctx context.Context, visitor netip.Addr) error {
 	l.mu.Lock()
 	limiter := l.byVisitor[visitor]
 	if limiter == nil {
-		limiter = rate.NewLimiter(rate.Every(l.interval), 1)
+		limiter = rate.NewLimiter(rate.Every(l.interval), l.burst)
 		l.byVisitor[visitor] = limiter
 	}
 	l.mu.Unlock()
 	return limiter.Wait(ctx)
+}
+
+// A cachingRecipe keeps the answers to the operations that it is told are the catalogue's, for ever.
+type cachingRecipe struct {
+	graphql.Client
+	catalogue func(operation string) bool
+	answers   sync.Map
+}
+
+func (c *cachingRecipe) MakeRequest(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
+	if !c.catalogue(request.OpName) {
+		return c.Client.MakeRequest(ctx, request, response)
+	}
+	variables, err := json.Marshal(request.Variables)
+	if err != nil {
+		return err
+	}
+	key := request.OpName + string(variables)
+	answer, found := c.answers.Load(key)
+	if !found {
+		var data json.RawMessage
+		if err := c.Client.MakeRequest(ctx, request, &graphql.Response{Data: &data}); err != nil {
+			return err
+		}
+		answer, _ = c.answers.LoadOrStore(key, data)
+	}
+	return json.Unmarshal(answer.(json.RawMessage), response.Data)
 }
 
 // bare is net/http with the API's two headers, and no limiter or retry.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/Khan/genqlient/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
@@ -90,6 +92,11 @@ func answeredBy(mock *mockserver.Server) func([]byte) ([]byte, error) {
 		mock.ServeHTTP(response, request)
 		return response.Body.Bytes(), expect("the mock's status", response.Code, http.StatusOK)
 	}
+}
+
+// askDirectly runs a request on a mock, with no client of note in between.
+func askDirectly(ctx context.Context, mock *mockserver.Server, request graphql.Request, data any) error {
+	return newBare(stubAPI(answeredBy(mock))).MakeRequest(ctx, &request, &graphql.Response{Data: data})
 }
 
 // answeredWith is an origin that has a value for each root field, under any alias.
