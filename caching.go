@@ -1,6 +1,7 @@
 package vitrine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math"
@@ -98,14 +99,14 @@ func (c *call) land() {
 	}
 	var data []byte
 	if r := &c.result; r.verdict == answered && r.err == nil && len(r.answer.Errors) == 0 {
-		data = r.answer.Data
+		data = bytes.Clone(r.answer.Data)
 	}
 	c.client.cache.Land(c.leading, data, c.kept)
 }
 
 // orStale replaces the failure of an outage or a limit with an old answer, if the config allows one.
 func (c *call) orStale(result outcome) outcome {
-	passing := result.verdict == unsent || result.verdict == interrupted || errors.Is(result.err, ErrRateLimited)
+	passing := result.outage() || errors.Is(result.err, ErrRateLimited)
 	if passing && c.kept > c.fresh {
 		if data := c.client.cache.Get(c.key, c.kept); data != nil {
 			return served(data, OriginStale)

@@ -31,7 +31,6 @@ type call struct {
 	mergeable bool
 	cohort    uint64 // Only calls of one cohort merge. It is zero until a merged request fails.
 	follows   int
-	last      outcome // Of the latest attempt.
 	info      CallInfo
 
 	// The lane or the sender writes these, and then signals woken.
@@ -63,7 +62,8 @@ const (
 type outcome struct {
 	verdict verdict
 	answer  answer.Answer
-	err     error // Beside an answer, it is the failing status.
+	buffer  *buffer // Holds the answer's data, unless that is the cache's.
+	err     error   // Beside an answer, it is the failing status.
 	origin  Origin
 	merged  bool
 
@@ -71,6 +71,9 @@ type outcome struct {
 	flight   *cache.Flight
 	panicked any
 }
+
+// outage reports a failure that may pass by itself.
+func (o *outcome) outage() bool { return o.verdict == unsent || o.verdict == interrupted }
 
 // failure returns all that went wrong, or nil.
 func (o *outcome) failure() error {
@@ -96,9 +99,9 @@ func (c *call) resolve() outcome {
 }
 
 // attempt takes the call through its lane until it has an outcome of its own.
-func (c *call) attempt() outcome {
+func (c *call) attempt(afterOutage bool) outcome {
 	for {
-		switch result := c.ride(); result.verdict {
+		switch result := c.ride(afterOutage); result.verdict {
 		case regrouped:
 			c.cohort, c.alone = result.cohort, result.cohort == 0
 		case following:
@@ -112,9 +115,9 @@ func (c *call) attempt() outcome {
 }
 
 // ride enters the lane once, and waits to be woken.
-func (c *call) ride() outcome {
+func (c *call) ride(afterOutage bool) outcome {
 	entered := time.Now()
-	c.issueTicket(entered)
+	c.issueTicket(entered, afterOutage)
 	l, err := c.client.pacer.enqueue(c, entered)
 	if err != nil {
 		return outcome{verdict: withdrawn, err: err}
@@ -141,7 +144,7 @@ func (c *call) ride() outcome {
 	return result
 }
 
-func (c *call) issueTicket(now time.Time) {
+func (c *call) issueTicket(now time.Time, afterOutage bool) {
 	config := &c.client.config
 	c.mergeable = !config.DisableMerging && !c.alone && c.document.Template != nil && !c.document.Rejected.Load()
 	c.claim = ticket{
@@ -153,7 +156,7 @@ func (c *call) issueTicket(now time.Time) {
 	}
 	c.claim.deadline, _ = c.ctx.Deadline()
 	switch {
-	case config.Limit.AllowBursts && (c.last.verdict == interrupted || c.last.verdict == unsent):
+	case config.Limit.AllowBursts && afterOutage:
 		c.claim.ready = now.Add(config.Limit.Interval) // No gap is there to space the retries.
 	case c.mergeable && c.member != nil:
 		c.claim.hold = c.member.gather(now)

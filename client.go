@@ -2,6 +2,7 @@ package vitrine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -111,7 +112,7 @@ func (c *Client) Do(ctx context.Context, request Request, out any) error {
 	})
 }
 
-// run takes a call along the one path that all calls share, and gives its outcome to finish.
+// run takes a call along the one path that all calls share, and lends its outcome to finish.
 func (c *Client) run(ctx context.Context, request Request, finish func(*call, outcome) error) (err error) {
 	call := &call{client: c, info: CallInfo{Start: time.Now(), Origin: OriginLocal}}
 	invalid := call.prepare(ctx, request)
@@ -124,7 +125,9 @@ func (c *Client) run(ctx context.Context, request Request, finish func(*call, ou
 	if invalid != nil {
 		return invalid
 	}
-	return finish(call, call.resolve())
+	result := call.resolve()
+	defer result.buffer.release()
+	return finish(call, result)
 }
 
 var errPanicked = errors.New("vitrine: the call panicked")
@@ -157,7 +160,7 @@ func encodeVariables(variables any) ([]byte, error) {
 	if variables == nil {
 		return nil, nil
 	}
-	encoded, err := codec.Marshal(variables)
+	encoded, err := json.Marshal(variables)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("vitrine: Request.Variables does not marshal to JSON: %w", err)

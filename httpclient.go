@@ -71,8 +71,9 @@ func (t clientTransport) read(r *http.Request) (Request, error) {
 	if r.Method != http.MethodPost || r.Body == nil || !sameEndpoint(r.URL, &t.client.wire.endpoint) {
 		return Request{}, errors.New("vitrine: HTTPClient sends only GraphQL POSTs to Client.Endpoint")
 	}
-	body, err := readAll(r.Body, maxPostBytes)
-	if err != nil {
+	body := newBuffer()
+	defer body.release()
+	if err := body.readFrom(r.Body, maxPostBytes); err != nil {
 		return Request{}, fmt.Errorf("vitrine: reading the request's body: %w", err)
 	}
 	var posted struct {
@@ -80,7 +81,7 @@ func (t clientTransport) read(r *http.Request) (Request, error) {
 		OperationName string          `json:"operationName"`
 		Variables     json.RawMessage `json:"variables"`
 	}
-	if codec.Unmarshal(body, &posted) != nil {
+	if codec.Unmarshal(body.bytes, &posted) != nil {
 		return Request{}, errors.New(`vitrine: the request's body must be one JSON object with a "query"`)
 	}
 	return Request{Query: posted.Query, OperationName: posted.OperationName, Variables: posted.Variables}, nil

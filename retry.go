@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,56 +33,67 @@ const (
 // The loop never sees the real request, response or connection pool, which puts
 // its habits of replaying, redirecting and closing idle connections out of reach.
 type retrier struct {
-	loop   retryablehttp.Client
+	client retryablehttp.Client
 	budget atomic.Int64
 }
 
 func newRetrier() *retrier {
 	r := new(retrier)
 	r.budget.Store(retryReserve)
-	r.loop = retryablehttp.Client{
+	r.client = retryablehttp.Client{
 		HTTPClient: &http.Client{Transport: laneTransport{}},
 		RetryMax:   maxAttempts - 1,
 		Backoff:    func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return 0 },
 		CheckRetry: func(ctx context.Context, _ *http.Response, _ error) (bool, error) {
-			return r.shouldRetry(ctx.(*loopContext)), nil
+			return r.shouldRetry(ctx.(*loop)), nil
 		},
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	return r
 }
 
-// A loopContext carries a call through the loop. It is never done: the lane
-// watches the caller's context, and the loop would drop the last outcome.
-type loopContext struct {
+// A loop is one call's run of attempts, and the context of the request that stands
+// for it. It is never done: the lane watches the caller's context, and
+// go-retryablehttp would drop the last outcome.
+type loop struct {
 	context.Context
+	request  *http.Request
+	response http.Response
+
 	call     *call
 	attempts int
+	last     outcome
 }
 
-var loopRequest = &http.Request{Method: http.MethodPost, URL: &url.URL{Scheme: "lane"}, Header: http.Header{}}
+var loops = sync.Pool{New: func() any {
+	l := &loop{Context: context.Background(), response: http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}}
+	l.request = (&http.Request{Method: http.MethodPost, URL: &url.URL{Scheme: "lane"}, Header: http.Header{}}).WithContext(l)
+	return l
+}}
 
 func (r *retrier) run(c *call) outcome {
 	r.adjustBudget(retryEarning)
-	request := loopRequest.WithContext(&loopContext{Context: context.Background(), call: c})
-	if response, err := r.loop.Do(&retryablehttp.Request{Request: request}); err == nil {
-		response.Body.Close()
-	}
-	return c.last
+	l := loops.Get().(*loop)
+	l.call = c
+	_, _ = r.client.Do(&retryablehttp.Request{Request: l.request}) //nolint:bodyclose // The response is a stand-in.
+	result := l.last
+	l.call, l.attempts, l.last = nil, 0, outcome{}
+	loops.Put(l)
+	return result
 }
 
 // shouldRetry is the one place that decides a retry.
-func (r *retrier) shouldRetry(loop *loopContext) bool {
-	if loop.attempts == maxAttempts {
+func (r *retrier) shouldRetry(l *loop) bool {
+	if l.attempts == maxAttempts {
 		return false
 	}
-	switch c := loop.call; c.last.verdict {
+	switch l.last.verdict {
 	case throttled: // Free: the lane's pause already bounds these.
 		return true
 	case unsent:
 		return r.adjustBudget(-retryCost)
 	case interrupted:
-		return !c.document.Mutation && r.adjustBudget(-retryCost)
+		return !l.call.document.Mutation && r.adjustBudget(-retryCost)
 	default:
 		return false
 	}
@@ -101,31 +113,30 @@ func (r *retrier) adjustBudget(change int64) bool {
 	}
 }
 
-// laneTransport makes one attempt. Its outcome stays with the call.
+// laneTransport makes one attempt. Its outcome stays with the loop.
 type laneTransport struct{}
 
 func (laneTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	loop := request.Context().(*loopContext)
-	c := loop.call
-	result := c.attempt()
+	l := request.Context().(*loop)
+	result := l.call.attempt(l.last.outage())
 	if result.verdict == withdrawn {
-		result.err = c.explainWithdrawal(result.err)
-	} else if loop.attempts > 0 && result.origin == OriginAPI {
-		c.info.Retries++
+		result.err = l.explainWithdrawal(result.err)
+	} else if l.attempts > 0 && result.origin == OriginAPI {
+		l.call.info.Retries++
 	}
-	loop.attempts++
-	c.last = result
-	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}, nil
+	l.attempts++
+	l.last = result
+	return &l.response, nil
 }
 
-// explainWithdrawal keeps the failure that a call was waiting to retry.
-func (c *call) explainWithdrawal(cause error) error {
+// explainWithdrawal keeps the failure that the call was waiting to retry.
+func (l *loop) explainWithdrawal(cause error) error {
 	limited := errors.Is(cause, ErrRateLimited)
-	if limited && c.last.verdict == throttled {
-		return c.last.err
+	if limited && l.last.verdict == throttled {
+		return l.last.err
 	}
-	c.info.Refused = limited
-	return join(cause, c.last.failure())
+	l.call.info.Refused = limited
+	return join(cause, l.last.failure())
 }
 
 // neverSent reports whether a transport's error proves that no connection was made.

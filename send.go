@@ -62,21 +62,31 @@ func (c *Client) sendMerged(s *slot[*call]) {
 		queries[i] = merge.Query{Document: call.document, Variables: call.variables}
 	}
 	result, status := c.exchange(s, merge.Join(queries))
+	defer result.buffer.release()
 
-	if result.verdict == answered && result.err == nil {
-		if parts, ok := merge.Split(queries, result.answer); ok {
-			for i, call := range calls {
-				call.result = outcome{answer: parts[i]}
-			}
-			return
-		}
-	}
-	if result.verdict == answered || oneCallMayBeToBlame(result, status) {
+	switch {
+	case result.verdict == answered && result.err == nil && split(calls, queries, result.answer):
+	case result.verdict == answered || oneCallMayBeToBlame(result, status):
 		c.regroup(calls, merge.Regroup(queries, result.answer.Errors))
-		return
+	default: // Without the answer, whose errors may speak of another caller's query.
+		tellAll(calls, outcome{verdict: result.verdict, err: result.err})
 	}
-	result.answer = answer.Answer{} // Its errors may speak of another caller's query.
-	tellAll(calls, result)
+}
+
+// split gives each call its part of a merged answer, in a buffer of its own.
+func split(calls []*call, queries []merge.Query, merged answer.Answer) bool {
+	parts := make([]answer.Answer, len(calls))
+	for i, call := range calls {
+		call.result = outcome{buffer: newBuffer()}
+		parts[i].Data = call.result.buffer.bytes
+	}
+	if !merge.Split(queries, merged, parts) {
+		return false
+	}
+	for i, call := range calls {
+		call.result.answer, call.result.buffer.bytes = parts[i], parts[i].Data
+	}
+	return true
 }
 
 func oneCallMayBeToBlame(result outcome, status int) bool {
@@ -112,7 +122,9 @@ func (c *Client) exchange(s *slot[*call], body []byte) (result outcome, status i
 	if head.document.Mutation {
 		timeout = c.config.MutationTimeout
 	}
-	result, status = c.wire.post(s, body, timeout)
+	received := newBuffer()
+	result, status = c.wire.post(s, body, timeout, received)
+	result.buffer = received
 
 	info := RequestInfo{
 		Callers:    make([]context.Context, len(s.riders)),

@@ -10,18 +10,13 @@ import (
 	"net/http/httptrace"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/vitrine-go/vitrine/internal/redact"
 )
 
-const (
-	maxAnswerBytes = 32 << 20
-	// maxPooledBytes keeps one huge answer from pinning its buffer.
-	maxPooledBytes = 1 << 20
-)
+const maxAnswerBytes = 32 << 20
 
 var errAnswerTooLarge = errors.New("vitrine: the answer is over the ceiling of 32 MiB; ask for fewer items or fields")
 
@@ -55,8 +50,8 @@ type passage struct {
 	sought, connected atomic.Bool
 }
 
-// post sends one request, once, and reads its whole answer.
-func (w *wire) post(s *slot[*call], body []byte, timeout time.Duration) (result outcome, status int) {
+// post sends one request, once, and reads its whole answer into received, to which the outcome may refer.
+func (w *wire) post(s *slot[*call], body []byte, timeout time.Duration, received *buffer) (result outcome, status int) {
 	ctx, cancel := context.WithTimeout(w.client, timeout)
 	defer cancel()
 	p := &passage{slot: s}
@@ -77,15 +72,14 @@ func (w *wire) post(s *slot[*call], body []byte, timeout time.Duration) (result 
 
 	if status = response.StatusCode; status == http.StatusTooManyRequests {
 		pause := s.throttled(retryAfter(response.Header, time.Now()))
-		_, _ = readAnswer(response) // Only so that the connection can be used again.
+		_ = readAnswer(response, received) // Only so that the connection can be used again.
 		return outcome{verdict: throttled, err: &RateLimitError{pause, "the API answered 429"}}, status
 	}
 	s.answered()
-	received, err := readAnswer(response)
-	if err != nil && (status < 300 || status >= 500) { // Other statuses are a verdict by themselves.
+	if err := readAnswer(response, received); err != nil && (status < 300 || status >= 500) { // Other statuses are a verdict by themselves.
 		return w.failed(ctx, s, timeout, err), status
 	}
-	return judge(response, received, s.riders[0].document.Mutation, func() *redact.Secrets { return w.secrets(s.riders...) }), status
+	return judge(response, received.bytes, s.riders[0].document.Mutation, func() *redact.Secrets { return w.secrets(s.riders...) }), status
 }
 
 // request has no GetBody and no Idempotency-Key: with either, net/http would resend it by itself, unpaced.
@@ -154,29 +148,13 @@ func (w *wire) secrets(calls ...*call) *redact.Secrets {
 	return secrets
 }
 
-func readAnswer(response *http.Response) ([]byte, error) {
+func readAnswer(response *http.Response, into *buffer) error {
 	if response.ContentLength > maxAnswerBytes {
-		return nil, errAnswerTooLarge
+		return errAnswerTooLarge
 	}
-	body, err := readAll(response.Body, maxAnswerBytes)
+	err := into.readFrom(response.Body, maxAnswerBytes)
 	if isA[*http.MaxBytesError](err) {
-		return nil, errAnswerTooLarge
+		return errAnswerTooLarge
 	}
-	return body, err
-}
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// readAll returns a body in a slice of its exact size, as the cache may keep it.
-func readAll(body io.ReadCloser, ceiling int64) ([]byte, error) {
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer func() {
-		if buffer.Reset(); buffer.Cap() <= maxPooledBytes {
-			buffers.Put(buffer)
-		}
-	}()
-	if _, err := buffer.ReadFrom(http.MaxBytesReader(nil, body, ceiling)); err != nil {
-		return nil, err
-	}
-	return bytes.Clone(buffer.Bytes()), nil
+	return err
 }

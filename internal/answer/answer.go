@@ -96,7 +96,7 @@ func parseErrors(list []byte) (errs []Error, ok bool) {
 func (a Answer) Body() []byte {
 	var errs []byte
 	if len(a.Errors) > 0 {
-		list, _ := codec.Marshal(a.Errors) // Every part came from valid JSON.
+		list, _ := json.Marshal(a.Errors) // Every part came from valid JSON.
 		errs = slices.Concat([]byte(`"errors":`), list)
 	}
 	data := a.Data

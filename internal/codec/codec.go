@@ -1,5 +1,8 @@
-// Package codec is the project's JSON library. Its tests hold it to the
-// results of encoding/json, so the library behind it can be replaced here.
+// Package codec is the project's JSON decoder. Its tests hold it to the results
+// of encoding/json, so the library behind it can be replaced here.
+//
+// Encoding is left to encoding/json: requests are small, and the library's
+// encoder has a stack frame that costs each new goroutine more than it saves.
 package codec
 
 import (
@@ -12,9 +15,6 @@ import (
 	json "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
 )
-
-// Marshal returns the JSON encoding of v.
-func Marshal(v any) ([]byte, error) { return json.Marshal(v) }
 
 // Unmarshal fills v from data, and keeps no reference to data.
 func Unmarshal(data []byte, v any) error {
@@ -30,7 +30,7 @@ func Valid(data []byte) bool { return json.Valid(data) }
 
 // Quote returns text as a JSON string.
 func Quote(text string) []byte {
-	quoted, _ := jsontext.AppendQuote(nil, text) // Invalid UTF-8 is replaced, as in Marshal.
+	quoted, _ := jsontext.AppendQuote(nil, text) // Invalid UTF-8 is replaced, as in encoding/json.
 	return quoted
 }
 

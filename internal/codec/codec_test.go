@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"math"
 	"math/big"
 	"net/netip"
 	"reflect"
@@ -20,16 +19,18 @@ import (
 )
 
 // verbatim keeps what its unmarshaler was given.
-type verbatim struct{ Text string }
+type verbatim struct {
+	Text string
+	kept []byte // Against the rules, but it works with encoding/json.
+}
 
 func (v *verbatim) UnmarshalJSON(data []byte) error {
+	v.kept = data
 	if v.Text = string(data); v.Text == `"refuse"` {
 		return errors.New("refused")
 	}
 	return nil
 }
-
-func (v verbatim) MarshalJSON() ([]byte, error) { return json.Marshal([]string{v.Text}) }
 
 type (
 	Base  struct{ ID, Shadowed int64 }
@@ -95,22 +96,14 @@ func FuzzSameAsEncodingJSON(f *testing.F) {
 			want, got := target(), target()
 			scratch := bytes.Clone(input)
 			wantErr, gotErr := json.Unmarshal(input, want), codec.Unmarshal(scratch, got)
-			clear(scratch) // Nothing decoded may refer to the input.
+			clear(scratch)                                                       // Nothing decoded may refer to the input.
+			_ = codec.Unmarshal(bytes.Repeat([]byte(" "), len(input)), new(any)) // Nor to a buffer that is used again.
 			require.Equal(t, wantErr == nil, gotErr == nil, "want %v, got %v", wantErr, gotErr)
 			if wantErr == nil {
 				require.Equal(t, want, got)
-				requireSameEncoding(t, want)
 			}
 		}
 	})
-}
-
-func requireSameEncoding(t *testing.T, value any) {
-	t.Helper()
-	want, wantErr := json.Marshal(value)
-	got, gotErr := codec.Marshal(value)
-	require.Equal(t, wantErr == nil, gotErr == nil, "want %v, got %v", wantErr, gotErr)
-	require.Equal(t, string(want), string(got))
 }
 
 func TestAMismatchIsTheStandardErrorAndTheRestIsFilled(t *testing.T) {
@@ -122,18 +115,6 @@ func TestAMismatchIsTheStandardErrorAndTheRestIsFilled(t *testing.T) {
 	assert.Equal(t, "still read", got.ProductName)
 }
 
-func TestEncoding(t *testing.T) {
-	cycle := map[string]any{}
-	cycle["self"] = cycle
-	for _, value := range []any{
-		nil, sample{}, (*sample)(nil), json.RawMessage(nil), json.RawMessage(`{ "a" : 9007199254740993 }`), json.RawMessage(`{"a":`),
-		map[string]any{"b": 1e21, "a": "<\u2028\xff>", "c": []int(nil), "d": uint64(math.MaxUint64), "e": 1e-7}, math.NaN(), make(chan int), cycle,
-		struct{ P *int }{}, struct{ M map[string]int }{}, [1]*int{new(1)},
-	} {
-		requireSameEncoding(t, value)
-	}
-}
-
 // The library compiles each type on first use, which must be safe under the race detector.
 func TestFirstUseFromManyGoroutines(t *testing.T) {
 	var wg sync.WaitGroup
@@ -141,9 +122,7 @@ func TestFirstUseFromManyGoroutines(t *testing.T) {
 		wg.Go(func() {
 			value := reflect.New(reflect.ArrayOf(1+i%8, reflect.TypeFor[Extra]())).Interface()
 			assert.NoError(t, codec.Unmarshal([]byte(`[{"note":"a"}]`), value))
-			encoded, err := codec.Marshal(value)
-			assert.NoError(t, err)
-			assert.Contains(t, string(encoded), `[{"Note":"a"}`)
+			assert.Equal(t, Extra{Note: "a"}, reflect.ValueOf(value).Elem().Index(0).Interface())
 		})
 	}
 	wg.Wait()

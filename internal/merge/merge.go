@@ -102,14 +102,14 @@ func appendMember(object []byte, prefix string, name, value []byte) []byte {
 	return append(append(object, `":`...), value...)
 }
 
-// Split returns the answer that each query would have got alone. It reports
-// false if any part of the answer cannot be traced to one query.
-func Split(queries []Query, merged answer.Answer) ([]answer.Answer, bool) {
-	parts := make([]answer.Answer, len(queries))
+// Split fills each empty part with the answer that its query would have got alone,
+// in the spare capacity of its Data. It reports false if anything in the merged
+// answer cannot be traced to one query.
+func Split(queries []Query, merged answer.Answer, parts []answer.Answer) bool {
 	for _, e := range merged.Errors {
 		i, restored, ok := restore(queries, e)
 		if !ok {
-			return nil, false
+			return false
 		}
 		parts[i].Errors = append(parts[i].Errors, restored)
 	}
@@ -123,15 +123,15 @@ func Split(queries []Query, merged answer.Answer) ([]answer.Answer, bool) {
 		}
 	})
 	if err != nil || !traced {
-		return nil, false
+		return false
 	}
 	for i := range parts {
-		if parts[i].Data == nil { // Directives skipped every field.
-			parts[i].Data = []byte("{")
+		if len(parts[i].Data) == 0 { // Directives skipped every field.
+			parts[i].Data = append(parts[i].Data, '{')
 		}
 		parts[i].Data = append(parts[i].Data, '}')
 	}
-	return parts, true
+	return true
 }
 
 // restore returns which query an error's path leads to, and the error in that query's own names.

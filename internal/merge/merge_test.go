@@ -46,6 +46,14 @@ func parsed(t *testing.T, body string) answer.Answer {
 	return a
 }
 
+func split(all []merge.Query, merged answer.Answer) ([]answer.Answer, bool) {
+	parts := make([]answer.Answer, len(all))
+	if !merge.Split(all, merged, parts) {
+		return nil, false
+	}
+	return parts, true
+}
+
 func TestJoin(t *testing.T) {
 	all := queries(t, `query($id: Long = 1) { a(id: $id) { ...F } } fragment F on A { b }`, `{ x: a }`)
 	all[0].Variables = []byte(`{"\u0069d":9007199254740993,"other\"":1}`)
@@ -71,7 +79,7 @@ func TestEveryLineNamesItsQuery(t *testing.T) {
 }
 
 func TestSplitRestoresNames(t *testing.T) {
-	parts, ok := merge.Split(queries(t, "{ a }", "{ b c }", "{ d @skip(if: true) }"), parsed(t, `{"data":{"vt0_a":1,"vt1_b":null,"vt1_c":{"vt0_x":2}},
+	parts, ok := split(queries(t, "{ a }", "{ b c }", "{ d @skip(if: true) }"), parsed(t, `{"data":{"vt0_a":1,"vt1_b":null,"vt1_c":{"vt0_x":2}},
 		"errors":[{"message":"$vt1_n is wrong","path":["vt1_b",0],"locations":[{"line":6}],"extensions":{"variable":"vt1_n"}}]}`))
 	require.True(t, ok)
 	var bodies []string
@@ -97,7 +105,7 @@ const searchForOurPrefix = `{ b(text: "vt1_shoes") }`
 
 func TestSplitRefusesWhatItCannotTrace(t *testing.T) {
 	for _, body := range untraceable {
-		_, ok := merge.Split(queries(t, "{ a }", searchForOurPrefix), parsed(t, body))
+		_, ok := split(queries(t, "{ a }", searchForOurPrefix), parsed(t, body))
 		assert.False(t, ok, body)
 	}
 }
@@ -113,7 +121,7 @@ func FuzzSplit(f *testing.F) {
 		}
 		require.True(t, json.Valid(body))
 		all := queries(t, "{ a }", searchForOurPrefix)
-		parts, _ := merge.Split(all, merged)
+		parts, _ := split(all, merged)
 		for _, part := range append(parts, merged) {
 			require.True(t, json.Valid(part.Body()), string(part.Body()))
 		}
