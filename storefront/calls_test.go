@@ -305,6 +305,12 @@ func TestEveryCallWorksAgainstTheMock(t *testing.T) {
 			done := s.perform(t)
 			require.NotEmpty(t, done.exchanges)
 			result := string(must(json.Marshal(done.result)))
+			switch partner := done.result.(type) { // JSON redacts their tokens.
+			case sf.Partner:
+				result += partner.Token.Reveal()
+			case sf.PartnerSession:
+				result += partner.Token.Reveal()
+			}
 			if unwanted, ok := strings.CutPrefix(s.want, "!"); ok {
 				assert.NotContains(t, result, unwanted)
 			} else {

@@ -1,7 +1,5 @@
 package storefront
 
-import "log/slog"
-
 // Cart is a shopper's cart, with whatever has been chosen for its checkout. The
 // API calls it a checkout. A part that has not been chosen is zero.
 type Cart struct {
@@ -56,11 +54,6 @@ func (c Cart) units(variant VariantID, counts func(CartLine) bool) int {
 		}
 	}
 	return quantity
-}
-
-// LogValue keeps the cart's secrets from handlers that would marshal them.
-func (c Cart) LogValue() slog.Value {
-	return slog.GroupValue(slog.Int("count", c.Count()), slog.String("total", c.Total.String()), slog.Bool("completed", c.Completed))
 }
 
 // CartLine is one variant in a cart.

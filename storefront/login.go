@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"strings"
 	"time"
 )
@@ -15,11 +14,6 @@ type Session struct {
 	Token      CustomerToken `json:"token"`
 	Type       LoginType     `json:"type"`
 	ValidUntil time.Time     `json:"validUntil"`
-}
-
-// LogValue keeps the token from handlers that would marshal it.
-func (s Session) LogValue() slog.Value {
-	return slog.GroupValue(slog.String("type", string(s.Type)), slog.Time("validUntil", s.ValidUntil))
 }
 
 func (s Session) granted() bool { return !s.Token.IsZero() }
@@ -92,11 +86,6 @@ func (s CustomerService) TokenDetails(ctx context.Context) (TokenDetails, error)
 type SimpleLogin struct {
 	Session  Session  `json:"session"`
 	Question Question `json:"question"`
-}
-
-// LogValue keeps the token from handlers that would marshal it.
-func (l SimpleLogin) LogValue() slog.Value {
-	return slog.GroupValue(slog.Any("session", l.Session), slog.String("question", l.Question.Text))
 }
 
 func (l SimpleLogin) granted() bool { return l.Session.granted() || l.Question.ID != "" }

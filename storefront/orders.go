@@ -2,7 +2,6 @@ package storefront
 
 import (
 	"context"
-	"log/slog"
 	"time"
 )
 
@@ -30,11 +29,6 @@ type Order struct {
 	Payments    []Payment      `json:"payments"`
 	Trackings   []Reference    `json:"trackings"`
 	Invoices    []Reference    `json:"invoices"`
-}
-
-// LogValue keeps the cart's id from handlers that would marshal it.
-func (o Order) LogValue() slog.Value {
-	return slog.GroupValue(slog.Int64("id", int64(o.ID)), slog.String("status", o.Status.Name), slog.String("total", o.Total.String()))
 }
 
 // StatusChange is a state that an order reached, in the store's words.
@@ -78,11 +72,6 @@ type OrderList struct {
 	Total  int     `json:"total"` // orders over all pages
 	Page   int     `json:"page"`
 	Pages  int     `json:"pages"`
-}
-
-// LogValue keeps the orders' cart ids from handlers that would marshal them.
-func (l OrderList) LogValue() slog.Value {
-	return slog.GroupValue(slog.Int("total", l.Total), slog.Int("page", l.Page))
 }
 
 // List returns a page of the customer's orders, newest first.

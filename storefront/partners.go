@@ -2,7 +2,6 @@ package storefront
 
 import (
 	"context"
-	"log/slog"
 	"time"
 )
 
@@ -17,11 +16,6 @@ type Partner struct {
 	Alias   string       `json:"alias"`
 	LogoURL string       `json:"logoUrl"`
 	Token   PartnerToken `json:"token"`
-}
-
-// LogValue keeps the token from handlers that would marshal it.
-func (p Partner) LogValue() slog.Value {
-	return slog.GroupValue(slog.Int64("id", p.ID), slog.String("name", p.Name))
 }
 
 // ByCEP returns the partner that serves a region, or [ErrNotFound].
@@ -43,11 +37,6 @@ func (s PartnerService) List(ctx context.Context, aliases ...string) ([]Partner,
 type PartnerSession struct {
 	Token      PartnerToken `json:"token"`
 	ValidUntil time.Time    `json:"validUntil"`
-}
-
-// LogValue keeps the token from handlers that would marshal it.
-func (p PartnerSession) LogValue() slog.Value {
-	return slog.GroupValue(slog.Time("validUntil", p.ValidUntil))
 }
 
 // Login opens a closed partner, or returns [ErrLoginFailed].

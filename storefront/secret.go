@@ -1,6 +1,7 @@
 package storefront
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -10,9 +11,9 @@ import (
 const redacted = "[redacted]"
 
 // Secret is text that must stay out of logs. It prints as [redacted] under fmt,
-// slog and templates, and printing a struct never shows it, even from an
-// unexported field. Reveal returns the text, and so do the encoders (JSON, gob,
-// text), so a Secret can be kept in a session store as it is.
+// slog, templates and encoding/json, also inside a struct. Call Reveal to put it
+// in a cookie, a JSON session or the variables of a query of your own. Binary
+// encoders such as gob keep it whole.
 //
 // Secrets can be compared with ==. The zero value is the empty text.
 type Secret struct {
@@ -53,20 +54,26 @@ func (s Secret) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, s.String(
 // LogValue returns the result of String.
 func (s Secret) LogValue() slog.Value { return slog.StringValue(s.String()) }
 
-// MarshalText returns the text itself.
-func (s Secret) MarshalText() ([]byte, error) { return []byte(s.Reveal()), nil }
+// MarshalText returns the result of String, as JSON loggers marshal what they are given.
+func (s Secret) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// UnmarshalText sets the text.
+// UnmarshalText sets the text. It refuses what MarshalText wrote, so that a
+// session store which lost the secret says so.
 func (s *Secret) UnmarshalText(text []byte) error {
-	*s = SecretFrom(string(text))
-	return nil
+	if string(text) == redacted {
+		return errors.New("storefront: this secret was redacted when it was encoded; store the result of its Reveal method")
+	}
+	return s.UnmarshalBinary(text)
 }
 
 // MarshalBinary returns the text itself.
-func (s Secret) MarshalBinary() ([]byte, error) { return s.MarshalText() }
+func (s Secret) MarshalBinary() ([]byte, error) { return []byte(s.Reveal()), nil }
 
 // UnmarshalBinary sets the text.
-func (s *Secret) UnmarshalBinary(text []byte) error { return s.UnmarshalText(text) }
+func (s *Secret) UnmarshalBinary(text []byte) error {
+	*s = SecretFrom(string(text))
+	return nil
+}
 
 // CartID identifies a cart. It is a [Secret], because it alone opens the cart.
 type CartID struct{ Secret }

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/vitrine-go/vitrine/internal/codec"
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
@@ -62,11 +61,10 @@ func TestSecretsNeverPrint(t *testing.T) {
 func TestSecretsStayOutOfLogs(t *testing.T) {
 	var log bytes.Buffer
 	text, structured := slog.New(slog.NewTextHandler(&log, nil)), slog.New(slog.NewJSONHandler(&log, nil))
-	for _, value := range secretHolders() {
+	for _, value := range append(secretHolders(), stored, secretHolders()) {
 		text.Info("seen", "value", value)
 		structured.Info("seen", "value", value)
 	}
-	text.Info("seen", "value", stored)
 	assert.Contains(t, log.String(), "[redacted]")
 	assert.NotContains(t, log.String(), hidden)
 }
@@ -75,15 +73,9 @@ func TestSecretsSurviveASessionStore(t *testing.T) {
 	assert.Equal(t, hidden, stored.Cart.Reveal())
 	assert.True(t, storefront.CartIDFrom("").IsZero())
 
-	for _, marshal := range []func(any) ([]byte, error){json.Marshal, codec.Marshal} {
-		for _, value := range []any{stored, &stored, map[string]any{"Cart": stored.Cart, "Customer": &stored.Customer, "Partner": stored.Partner}} {
-			encoded, err := marshal(value)
-			require.NoError(t, err)
-			var decoded storedSession
-			require.NoError(t, json.Unmarshal(encoded, &decoded))
-			assert.Equal(t, stored, decoded)
-		}
-	}
+	encoded, err := json.Marshal(stored)
+	require.NoError(t, err)
+	require.ErrorContains(t, json.Unmarshal(encoded, new(storedSession)), "Reveal", "JSON redacts, and must not lose a secret quietly")
 
 	var buffer bytes.Buffer
 	var decoded storedSession
