@@ -66,7 +66,16 @@ type query func(ctx context.Context, client graphql.Client, n int) error
 
 // personal asks for a customer's wishlist, which is never cached or shared.
 func (l *listing) personal(ctx context.Context, client graphql.Client, n int) error {
-	data, err := generated.Personal(ctx, client, "token-"+strconv.Itoa(n))
+	return l.wishlist(ctx, client, "token-"+strconv.Itoa(n))
+}
+
+// withToken is personal with a token of the caller's.
+func (l *listing) withToken(token string) query {
+	return func(ctx context.Context, client graphql.Client, _ int) error { return l.wishlist(ctx, client, token) }
+}
+
+func (l *listing) wishlist(ctx context.Context, client graphql.Client, token string) error {
+	data, err := generated.Personal(ctx, client, token)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/netip"
+	"sync/atomic"
 	"time"
 
 	"github.com/Khan/genqlient/graphql"
@@ -56,3 +57,8 @@ func address(n int) netip.Addr {
 func visitor(ctx context.Context, n int) context.Context {
 	return vitrine.WithVisitor(ctx, address(n))
 }
+
+var newcomers atomic.Int32
+
+// newcomer returns an address that it has not returned before, for servers that outlive a round.
+func newcomer() netip.Addr { return address(int(newcomers.Add(1))) }

@@ -48,7 +48,7 @@ func cpuSection(ctx context.Context, b *bench) error {
 // duel sets q on Client.Do against q on the recipe.
 func (l *listing) duel(work string, went route, q query, cheaper float64) duel {
 	return duel{
-		work: work + ", " + l.label, cheaper: cheaper,
+		work: work + ", " + l.label, cheaper: cheaper, heavy: len(l.json) > 500_000,
 		ours: withDo(l.config(), went, q),
 		peer: recipeName, theirs: withPeer(l.api, newRecipe, q),
 	}

@@ -35,6 +35,8 @@ var sections = []section{
 	{"pages", pagesSection},
 	{"policies", policiesSection},
 	{"replicas", replicasSection},
+	{"interfaces", interfacesSection},
+	{"ssr", ssrSection},
 }
 
 // A bench is one run: its settings, and the rows that it has printed.

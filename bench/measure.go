@@ -109,10 +109,11 @@ func (p pace) sample(ctx context.Context, start contender) (_ cost, err error) {
 // A duel is a row of CPU time.
 type duel struct {
 	work         string
-	ours, theirs contender // theirs may be nil.
+	ours, theirs contender
 	peer         string
 	calls        int     // In one task, if more than one.
 	cheaper      float64 // The target, or zero.
+	heavy        bool    // A task takes milliseconds, so a few callers fill the machine.
 }
 
 // duels measures and prints the duels that -rows chooses.
@@ -121,20 +122,16 @@ func (b *bench) duels(ctx context.Context, p pace, duels ...duel) error {
 		if !b.rows.MatchString(d.work) {
 			continue
 		}
-		sides := []contender{d.ours}
-		if d.theirs != nil {
-			sides = append(sides, d.theirs)
+		p := p
+		if d.heavy {
+			p.workers = min(p.workers, 16)
 		}
-		costs, err := p.compare(ctx, sides...)
+		costs, err := p.compare(ctx, d.ours, d.theirs)
 		if err != nil {
 			return fmt.Errorf("%s: %w", d.work, err)
 		}
-		r := row{work: d.work, ours: costs[0].per(d.calls)}
-		if d.theirs != nil {
-			r.peer, r.theirs, r.ratio = d.peer, costs[1].per(d.calls), over(costs[1].cpu, costs[0].cpu)
-			r.target = atLeast(r.ratio, d.cheaper)
-		}
-		b.print(r)
+		ratio := over(costs[1].cpu, costs[0].cpu)
+		b.print(row{d.work, costs[0].per(d.calls), d.peer, costs[1].per(d.calls), ratio, atLeast(ratio, d.cheaper)})
 	}
 	return nil
 }

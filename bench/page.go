@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/Khan/genqlient/graphql"
@@ -63,9 +62,6 @@ func productQuery(id int) graphql.Request {
 func catalogueQuery(name, selection string) graphql.Request {
 	return graphql.Request{OpName: name, Query: "query " + name + " { " + selection + " }"}
 }
-
-// inCatalogue tells the recipe's cache which of these queries it may keep.
-func inCatalogue(operation string) bool { return !strings.HasPrefix(operation, "My") }
 
 // sixQueries is a product's page for a logged-in shopper.
 func sixQueries(id int) []graphql.Request {

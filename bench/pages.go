@@ -182,11 +182,11 @@ func (r *pageRig) warmPage(ctx context.Context) error {
 	}
 	r.client.PurgeCache()
 	ours, oursErr := warm(r.strict, viaDo{r.client}, 15)
-	theirs, theirsErr := warm(r.unlimited, &cachingRecipe{Client: newRecipe(r.unlimited.api), catalogue: inCatalogue}, 3)
+	theirs, theirsErr := warm(r.unlimited, newCachingRecipe(r.unlimited.api), 3)
 	if err := cmp.Or(oursErr, theirsErr, expect("the recipe's requests", theirs.Requests, 4)); err != nil {
 		return err
 	}
-	r.printPage("Page of 14 queries, 4 personal, warm cache", ours, "the recipe with a cache", theirs, 20)
+	r.printPage("Page of 14 queries, 4 personal, warm cache", ours, cachingRecipeName, theirs, 20)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,15 +70,18 @@ func (l *limiters) wait(ctx context.Context, visitor netip.Addr) error {
 	return limiter.Wait(ctx)
 }
 
-// A cachingRecipe keeps the answers to the operations that it is told are the catalogue's, for ever.
+// A cachingRecipe keeps answers for ever, except those about a customer.
 type cachingRecipe struct {
 	graphql.Client
-	catalogue func(operation string) bool
-	answers   sync.Map
+	answers sync.Map
 }
 
+const cachingRecipeName = "the recipe with a cache"
+
+func newCachingRecipe(to api) graphql.Client { return &cachingRecipe{Client: newRecipe(to)} }
+
 func (c *cachingRecipe) MakeRequest(ctx context.Context, request *graphql.Request, response *graphql.Response) error {
-	if !c.catalogue(request.OpName) {
+	if strings.Contains(request.Query, "customer(") {
 		return c.Client.MakeRequest(ctx, request, response)
 	}
 	variables, err := json.Marshal(request.Variables)
