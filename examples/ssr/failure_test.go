@@ -107,3 +107,25 @@ func TestExpiredSession(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlacedOrderIsShownWhateverHidesItsAnswer(t *testing.T) {
+	for _, fault := range []mockserver.Fault{
+		{Kind: mockserver.ResetAfter},
+		{Kind: mockserver.CutBody},
+		{Kind: mockserver.ServerError, AfterRun: true},
+		{Kind: mockserver.HTMLPage, Status: http.StatusOK, AfterRun: true},
+		{Kind: mockserver.Hang, AfterRun: true},
+		{Kind: mockserver.RequestError, AfterRun: true},
+	} {
+		t.Run(string(fault.Kind), func(t *testing.T) {
+			withSite(t, func(t *testing.T, s *site) {
+				shopper := s.shopper()
+				total := shopper.reachPayment("Boleto")
+				fault.Fields = complete
+				s.inject(fault)
+				shopper.post("/checkout/pedido", "total", total).shows(t, http.StatusOK, "Pedido 5001", "linha digitável")
+				assert.Equal(t, 1, s.ordersSent())
+			})
+		})
+	}
+}

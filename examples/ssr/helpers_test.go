@@ -102,18 +102,22 @@ func (s *shopper) post(path string, pairs ...string) page {
 // send does not stop the test, so that goroutines can call it.
 func (s *shopper) send(method, path, form string) page {
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.base+path, strings.NewReader(form))
-	if !assert.NoError(s.t, err) {
+	if err != nil {
+		s.t.Error(err)
 		return page{}
 	}
 	request.Header = s.header.Clone()
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	response, err := s.client.Do(request)
-	if !assert.NoError(s.t, err) {
+	if err != nil {
+		s.t.Error(err)
 		return page{}
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	assert.NoError(s.t, err)
+	if err != nil {
+		s.t.Error(err)
+	}
 	return page{response.StatusCode, response.Request.URL.RequestURI(), string(body), response.Header}
 }
 

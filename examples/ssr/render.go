@@ -49,9 +49,12 @@ func parseTemplates() map[string]*template.Template {
 func (v *visit) render(name string, data any) error {
 	view := struct {
 		layout
-		Posted bool
-		Page   any
-	}{v.layout, v.r.Method == http.MethodPost, data}
+		Page       any
+		ReloadPath string // for store.js
+	}{layout: v.layout, Page: data}
+	if v.r.Method == http.MethodPost {
+		view.ReloadPath = v.returnPath()
+	}
 	var page bytes.Buffer
 	if err := templates[name].Execute(&page, view); err != nil {
 		return err

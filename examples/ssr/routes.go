@@ -3,6 +3,7 @@ package main
 import (
 	"embed"
 	"io"
+	"log/slog"
 	"net/http"
 
 	"github.com/vitrine-go/vitrine"
@@ -53,6 +54,7 @@ func (s *store) handler() http.Handler {
 	mux.Handle("GET /static/", cacheable(http.FileServerFS(static)))
 	mux.Handle("GET /images/", cacheable(pictures.Handler()))
 	mux.Handle("GET /favicon.ico", http.RedirectHandler("/static/icon.svg", http.StatusFound))
+	mux.Handle("GET /robots.txt", http.NotFoundHandler())
 	mux.Handle("GET /.well-known/", http.NotFoundHandler())
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 
@@ -62,7 +64,11 @@ func (s *store) handler() http.Handler {
 	}
 	// This believes X-Forwarded-For from loopback and private peers only. Behind
 	// a CDN, pass its ranges too, or use vitrine.FromHeader.
-	handler = vitrine.Middleware(vitrine.BehindProxies())(handler)
+	source := vitrine.BehindProxies()
+	if s.demo { // A browser on this machine looks like a proxy, which is worth a warning only in production.
+		source = source.WithLogger(slog.New(slog.DiscardHandler))
+	}
+	handler = vitrine.Middleware(source)(handler)
 	handler = http.NewCrossOriginProtection().Handler(handler)
 	return safeHeaders(http.MaxBytesHandler(handler, maxFormBytes))
 }

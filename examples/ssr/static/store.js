@@ -13,6 +13,5 @@ addEventListener("submit", (event) => {
   setTimeout(() => (event.target.ariaBusy = null), 5000); // The shopper may have stopped it.
 });
 
-// The cart is drawn in answer to a post. Reloading it must not post again.
-const canonical = document.querySelector("[data-replace-url]");
-if (canonical) history.replaceState(null, "", canonical.href);
+// Reloading a page that answered a post, such as the cart, must not post again.
+if (document.body.dataset.reload) history.replaceState(null, "", document.body.dataset.reload);
