@@ -3,6 +3,7 @@ package vitrineredis
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -11,7 +12,7 @@ import (
 )
 
 const (
-	maxBatch  = 128 // Keeps a script call, which blocks the server, under a millisecond.
+	maxBatch  = 128 // A script call blocks the server, so it is kept short.
 	maxQueued = 128 // Batches.
 
 	// Two batches on their way keep both ends busy, while the next one fills.
@@ -29,7 +30,7 @@ const (
 var errBacklog = errors.New("too many operations are waiting for Redis")
 
 // A batcher gathers the operations that come while Redis is busy with earlier
-// ones, and never delays one for company. Callers do not touch a socket, so
+// ones, with no timer to wait for company. Callers do not touch a socket, so
 // they can leave at any time.
 type batcher struct {
 	run func(context.Context, []*operation)
@@ -87,6 +88,7 @@ func (b *batcher) addSender() {
 // send runs batches until there are none, or one stalls.
 func (b *batcher) send() {
 	for {
+		runtime.Gosched() // Callers that are ready to run get into this batch.
 		next, patience := b.take()
 		if next == nil {
 			return

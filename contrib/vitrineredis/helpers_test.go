@@ -34,35 +34,49 @@ func serve(t *testing.T, addr string, args ...string) (kill func()) {
 	return testenv.Serve(t, addr, cmp.Or(os.Getenv("VITRINE_REDIS_SERVER"), "redis-server"), args...)
 }
 
-func startServer(t *testing.T, args ...string) (addr string) {
+func startServer(t *testing.T) deployment {
 	t.Helper()
-	addr = testenv.FreeAddr(t)
-	serve(t, addr, args...)
-	return addr
+	addr := testenv.FreeAddr(t)
+	serve(t, addr)
+	return deployment{addrs: []string{addr}}
 }
 
-// startCluster returns the addresses of masters that share the slots evenly.
-func startCluster(t *testing.T, size int) (addrs []string) {
+const slots = 16384
+
+// startNode starts a node of a cluster, and introduces it to the others.
+func startNode(t *testing.T, others ...*redis.Client) (node *redis.Client, kill func()) {
 	t.Helper()
-	const slots = 16384
-	var nodes []*redis.Client
-	for i := range size {
-		_, bus, _ := net.SplitHostPort(testenv.FreeAddr(t))
-		addr := startServer(t, "--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-announce-ip", "127.0.0.1")
-		node := connect(t, addr)
-		require.NoError(t, node.Do(t.Context(), "cluster", "set-config-epoch", i+1).Err())
-		require.NoError(t, node.ClusterAddSlotsRange(t.Context(), i*slots/size, (i+1)*slots/size-1).Err())
-		host, port, _ := net.SplitHostPort(addr)
-		for _, earlier := range nodes {
-			require.NoError(t, earlier.Do(t.Context(), "cluster", "meet", host, port, bus).Err())
-		}
-		addrs, nodes = append(addrs, addr), append(nodes, node)
+	addr := testenv.FreeAddr(t)
+	host, port, _ := net.SplitHostPort(addr)
+	_, bus, _ := net.SplitHostPort(testenv.FreeAddr(t))
+	kill = serve(t, addr, "--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-announce-ip", host, "--repl-diskless-sync-delay", "0")
+	node = connect(t, addr)
+	require.NoError(t, node.Do(t.Context(), "cluster", "set-config-epoch", len(others)+1).Err())
+	for _, other := range others {
+		require.NoError(t, other.Do(t.Context(), "cluster", "meet", host, port, bus).Err())
 	}
+	return node, kill
+}
+
+func awaitCluster(t *testing.T, nodes ...*redis.Client) {
+	t.Helper()
 	for _, node := range nodes {
 		require.Eventually(t, func() bool {
 			return strings.Contains(node.ClusterInfo(t.Context()).Val(), "cluster_state:ok")
 		}, eventually, tick)
 	}
+}
+
+// startCluster returns the addresses of masters that share the slots evenly.
+func startCluster(t *testing.T, size int) (addrs []string) {
+	t.Helper()
+	var nodes []*redis.Client
+	for i := range size {
+		node, _ := startNode(t, nodes...)
+		require.NoError(t, node.ClusterAddSlotsRange(t.Context(), i*slots/size, (i+1)*slots/size-1).Err())
+		addrs, nodes = append(addrs, node.Options().Addr), append(nodes, node)
+	}
+	awaitCluster(t, nodes...)
 	return addrs
 }
 

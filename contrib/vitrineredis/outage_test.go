@@ -75,6 +75,18 @@ func TestRedisKilledAndRestarted(t *testing.T) {
 	})
 }
 
+func TestClusterFailsOver(t *testing.T) {
+	t.Parallel()
+	master, kill := startNode(t)
+	standby, _ := startNode(t, master)
+	require.NoError(t, master.ClusterAddSlotsRange(t.Context(), 0, slots-1).Err())
+	awaitCluster(t, master, standby)
+	require.NoError(t, standby.ClusterReplicate(t.Context(), master.ClusterMyID(t.Context()).Val()).Err())
+
+	d := deployment{addrs: []string{master.Options().Addr, standby.Options().Addr}, cluster: true}
+	survive(t, d.connect(t), kill, func() { require.NoError(t, standby.Do(t.Context(), "cluster", "failover", "takeover").Err()) })
+}
+
 // A network can lose every connection for good without closing it, as when a server's host vanishes.
 type network struct {
 	era atomic.Int64 // Odd while nothing gets through.
@@ -107,7 +119,7 @@ func TestRedisSilent(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(*testing.T) deployment{
 		"miniredis": startMiniredis,
-		"server":    func(t *testing.T) deployment { return deployment{addrs: []string{startServer(t)}} },
+		"server":    startServer,
 		"cluster":   func(t *testing.T) deployment { return deployment{addrs: startCluster(t, 2), cluster: true} },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -130,7 +142,7 @@ func TestKilledReplicaFreesItsLane(t *testing.T) {
 		t.Fatal("this process was to be killed during its call:", call(t.Context(), replica(os.Getenv(replicaRedis), endpoint), 1))
 	}
 	t.Parallel()
-	d := deployment{addrs: []string{startServer(t)}}
+	d := startServer(t)
 	api := mockserver.Start(t, mockserver.WithFault(mockserver.Fault{Kind: mockserver.Hang, Count: 1}))
 	doomed := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	doomed.Env = append(os.Environ(), replicaRedis+"="+d.addrs[0], replicaAPI+"="+api.Endpoint())

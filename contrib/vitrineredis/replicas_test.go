@@ -21,7 +21,7 @@ func TestDeployments(t *testing.T) {
 	t.Parallel()
 	deployments := map[string]func(*testing.T) deployment{
 		"miniredis": startMiniredis,
-		"server":    func(t *testing.T) deployment { return deployment{addrs: []string{startServer(t)}} },
+		"server":    startServer,
 		"cluster":   func(t *testing.T) deployment { return deployment{addrs: startCluster(t, 3), cluster: true} },
 		"cluster behind one address": func(t *testing.T) deployment {
 			return deployment{addrs: startCluster(t, 1)}
@@ -72,7 +72,7 @@ func testNo429(t *testing.T, d deployment) {
 		}
 	}
 	wg.Wait()
-	assert.EqualValues(t, replicas*visitors*calls, api.Totals().Requests)
+	assert.Equal(t, replicas*visitors*calls, api.Totals().Requests)
 	assert.Zero(t, api.Totals().Refused)
 }
 
@@ -100,7 +100,7 @@ func testSharedPause(t *testing.T, d deployment) {
 	var limited *vitrine.RateLimitError
 	require.ErrorAs(t, call(t.Context(), other, 100), &limited)
 	assert.InDelta(t, 1800, limited.RetryAfter.Seconds(), 60)
-	assert.EqualValues(t, 1, api.Totals().Requests)
+	assert.Equal(t, 1, api.Totals().Requests)
 	assert.NoError(t, call(t.Context(), other, 101))
 }
 

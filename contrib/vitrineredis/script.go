@@ -72,6 +72,10 @@ func (r *runner) pipeline(ctx context.Context, ops []*operation, eval evaluator)
 		replies[i] = eval(ctx, pipe, keys, args...)
 	}
 	_, err := pipe.Exec(ctx)
+	if cluster, ok := r.rdb.(interface{ ReloadState(context.Context) }); ok && err != nil {
+		// By itself, go-redis can keep sending to a failed master for a minute.
+		cluster.ReloadState(context.WithoutCancel(ctx))
+	}
 	for i, reply := range replies {
 		if reply.Err() == nil && reply.Val() == nil {
 			reply.SetErr(err) // It was never sent.

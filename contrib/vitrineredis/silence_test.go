@@ -67,11 +67,12 @@ func TestNoCallWaitsOver50msForSilentRedis(t *testing.T) {
 				n := visitors
 				wg.Go(func() {
 					start := time.Now()
-					assert.NoError(t, call(t.Context(), client, n))
-					assert.LessOrEqual(t, time.Since(start), 50*ms)
+					err := call(t.Context(), client, n)
 					if time.Since(start) > 0 {
 						delayed.Add(1)
 					}
+					assert.LessOrEqual(t, time.Since(start), 50*ms)
+					assert.NoError(t, err)
 				})
 			}
 			wg.Wait()
