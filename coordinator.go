@@ -28,7 +28,7 @@ const (
 // done. After an error the client paces alone until the coordinator answers again.
 type Coordinator interface {
 	// Acquire takes the lane for lease.TTL and returns the zero Wait, unless the
-	// lane is paused, within its interval, or held by another Owner.
+	// lane is paused, within its interval, or held or kept for another Owner.
 	Acquire(ctx context.Context, lease Lease) (Wait, error)
 
 	// Release frees the lane lease.Interval from now, if this very lease still
@@ -39,8 +39,8 @@ type Coordinator interface {
 // A Lease is one request's hold on a lane.
 type Lease struct {
 	Lane     string        // A digest of the store, then the address. It holds no token.
-	Owner    string        // Random, and the same for all the leases of one client.
-	Serial   uint64        // Tells apart the leases of one Owner.
+	Owner    string        // Random letters and digits, the same for all the leases of one client.
+	Serial   uint64        // Rises with each lease of one Owner.
 	Interval time.Duration // The gap to keep after this request.
 	TTL      time.Duration // When a dead process loses the lane. Zero takes nothing, and only asks for a pause.
 }

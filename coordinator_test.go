@@ -85,9 +85,11 @@ func TestASilentCoordinatorCostsOneCall45ms(t *testing.T) {
 		}
 		assert.Equal(t, []time.Duration{45 * ms, 45 * ms, 545 * ms}, api.times())
 		assert.Len(t, log.lines(), 1)
+		assert.True(t, client.Stats().CoordinatorDown)
 
 		time.Sleep(time.Minute + time.Second)
 		require.NoError(t, client.Do(visitor(3), personal, nil))
+		assert.False(t, client.Stats().CoordinatorDown)
 		assert.Len(t, others.acquired, 1, "coordination resumes by itself")
 	})
 }

@@ -98,6 +98,12 @@ func TestNoErrorOrLogHoldsASecret(t *testing.T) {
 	assert.NotContains(t, err.Error(), "inline-token")
 }
 
+func TestMaskingSparesCodesAndOtherWords(t *testing.T) {
+	client, _ := onStub(t, respond(200, `{"errors":[{"message":"a bad password: a","extensions":{"code":"TKN100"}}]}`))
+	err := client.Do(visitor(1), vitrine.Request{Query: mutation.Query, Variables: map[string]string{"password": "a", "token": "tkn100"}}, nil)
+	assert.Equal(t, &vitrine.GraphQLError{Message: "[redacted] bad password: [redacted]", Code: "TKN100"}, err)
+}
+
 // postedText returns the body or the error that HTTPClient gives.
 func postedText(t *testing.T, client *vitrine.Client, request vitrine.Request) string {
 	t.Helper()

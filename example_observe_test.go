@@ -11,26 +11,7 @@ import (
 	"regexp"
 
 	"github.com/vitrine-go/vitrine"
-	"github.com/vitrine-go/vitrine/mockserver"
 )
-
-// observedClient returns a client of a mock of its own.
-func observedClient(hook vitrine.Hook) *vitrine.Client {
-	mock, err := mockserver.New(mockserver.InMemory())
-	if err != nil {
-		log.Fatal(err)
-	}
-	client, err := vitrine.New(vitrine.Config{
-		Token:     mockserver.DefaultToken,
-		Endpoint:  "http://mock.invalid/graphql",
-		Transport: mock.Transport(),
-		Hook:      hook,
-	})
-	if err != nil {
-		log.Fatal(err)
-	}
-	return client
-}
 
 func askShopTwice(ctx context.Context, client *vitrine.Client) {
 	for range 2 {
@@ -41,9 +22,9 @@ func askShopTwice(ctx context.Context, client *vitrine.Client) {
 }
 
 func ExampleClient_Stats() {
-	client := observedClient(nil)
+	ctx, client := mockClient(nil)
 	defer client.Close()
-	askShopTwice(vitrine.AsServer(context.Background()), client)
+	askShopTwice(ctx, client)
 
 	stats := client.Stats()
 	fmt.Printf("calls=%d requests=%d cached=%d throttled=%d\n", stats.Calls, stats.Requests, stats.CacheHits, stats.Throttled)
@@ -63,9 +44,9 @@ func (callPrinter) RequestEnded(request vitrine.RequestInfo) {
 }
 
 func ExampleHook() {
-	client := observedClient(callPrinter{}) // As Config.Hook.
+	ctx, client := mockClient(callPrinter{}) // As Config.Hook.
 	defer client.Close()
-	askShopTwice(vitrine.AsServer(context.Background()), client)
+	askShopTwice(ctx, client)
 	// Output:
 	// request with status 200
 	// call Shop from api
@@ -73,7 +54,7 @@ func ExampleHook() {
 }
 
 func ExampleServerTiming() {
-	client := observedClient(nil)
+	_, client := mockClient(nil)
 	defer client.Close()
 	var handler http.Handler = http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		askShopTwice(r.Context(), client)

@@ -118,7 +118,7 @@ func TestServerTiming(t *testing.T) {
 			})
 			assert.Equal(t, []string{`wake1;desc="Product (merged)";dur=40.0, wake2;desc="Product (merged)";dur=40.0, ` +
 				`wake3-lane;desc="shop (lane)";dur=500.0, wake3;desc="shop (api)";dur=40.0, wake4;desc="shop (cache)";dur=0.0`,
-			}, response.Result().Header.Values("Server-Timing")) //nolint:bodyclose // A recorder's body needs no closing.
+			}, response.Result().Header.Values("Server-Timing"))
 		})
 	}
 }

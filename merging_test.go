@@ -132,6 +132,25 @@ func TestIsolatingTheCause(t *testing.T) {
 	}
 }
 
+func TestARejectedDocumentTravelsAloneUntilItIsAccepted(t *testing.T) {
+	for body, want := range map[string]int{
+		`{"errors":[{"message":"invalid"}]}`:                                2,
+		`{"errors":[{"message":"expired","extensions":{"code":"TKN100"}}]}`: 1,
+	} {
+		onFakeClock(t, body, func(t *testing.T) {
+			client, api := onStub(t, respond(400, body), respond(200, `{"data":{}}`))
+			page := func() int {
+				before := len(api.seen())
+				together(vitrine.SkipCache(visitor(1)), client, shopName, product(1001))
+				return len(api.seen()) - before
+			}
+			require.Error(t, client.Do(visitor(1), shopName, nil))
+			assert.Equal(t, want, page())
+			assert.Equal(t, 1, page())
+		})
+	}
+}
+
 func TestSplittingSpendsNoAttempts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, api := spoiledBy(t, "customer", respond(200, `{"errors":[{"message":"no"}]}`))
@@ -214,7 +233,10 @@ func TestShoppersNeverSeeEachOthersCartOrPrices(t *testing.T) {
 // shopAround fills a cart with a quantity of its own, and checks it and its price on several pages.
 func shopAround(ctx context.Context, t *testing.T, client *vitrine.Client, shopper int) {
 	var created struct{ CreateCheckout struct{ CheckoutID string } }
-	assert.NoError(t, client.Do(ctx, vitrine.Request{Query: strings.Replace(addToCart, "quantity: 1", fmt.Sprint("quantity: ", shopper+1), 1)}, &created))
+	add := vitrine.Request{Query: strings.Replace(addToCart, "quantity: 1", fmt.Sprint("quantity: ", shopper+1), 1)}
+	if !assert.NoError(t, client.Do(ctx, add, &created)) {
+		return
+	}
 	partner, price := any(nil), "1299.9"
 	if shopper%5 < 2 {
 		partner, price = "token-parceiro-sul", "1169.91"

@@ -165,7 +165,7 @@ func retryAfter(header http.Header, now time.Time) (wait time.Duration) {
 		if decimalSeconds.MatchString(value) {
 			seconds, _ := strconv.ParseFloat(value, 64) // Too large is +Inf.
 			wait = max(wait, time.Duration(min(seconds, maxPause.Seconds())*float64(time.Second)))
-		} else if date, err := http.ParseTime(value); err == nil {
+		} else if date, err := http.ParseTime(strings.Replace(value, " UTC", " GMT", 1)); err == nil {
 			wait = max(wait, min(date.Sub(now), maxPause))
 		}
 	}

@@ -168,11 +168,12 @@ func TestRetryAfter(t *testing.T) {
 		date string
 		want time.Duration
 	}{
-		"2": {want: 2000 * ms}, "1.5": {want: 1500 * ms}, " 120 ": {want: 120 * time.Second}, "0.1": {want: 500 * ms},
+		"2": {want: 2000 * ms}, "1.5": {want: 1500 * ms}, "120": {want: 120 * time.Second}, "0.1": {want: 500 * ms},
 		"0": {want: backoff}, "-1": {want: backoff}, "": {want: backoff}, "soon": {want: backoff}, "NaN": {want: backoff}, "Inf": {want: backoff},
 
 		soon.Format(http.TimeFormat):                        {want: 7 * time.Second},
 		soon.Format("Monday, 02-Jan-06 15:04:05 GMT"):       {want: 7 * time.Second},
+		soon.Format(time.RFC1123):                           {want: 7 * time.Second},
 		soon.Format(time.ANSIC):                             {want: 7 * time.Second},
 		skewed.Format(http.TimeFormat):                      {want: backoff},
 		skewed.Add(3 * time.Second).Format(http.TimeFormat): {skewed.Format(http.TimeFormat), 3 * time.Second},

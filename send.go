@@ -46,13 +46,21 @@ func (c *Client) send(s *slot[*call]) {
 func (c *Client) sendAlone(s *slot[*call]) {
 	call := s.riders[0]
 	result, status := c.exchange(s, call.document.Body(call.variables))
-	// A rejected document would spoil each request that it joined. Bad variables, which get a 500, would not.
-	if invalid := result.answer.Rejected(); result.verdict == answered && status != http.StatusInternalServerError {
-		if invalid != call.document.Rejected.Load() {
+	if result.verdict == answered {
+		if invalid := blamesDocument(result.answer, status); invalid != call.document.Rejected.Load() {
 			call.document.Rejected.Store(invalid)
 		}
 	}
 	call.result = result
+}
+
+// blamesDocument reports an answer that the document would get again, spoiling each request that
+// it joined. One shopper's bad variables, which get a 500, or their expired token say nothing of it.
+func blamesDocument(a answer.Answer, status int) bool {
+	if _, expired := a.Find(answer.CodeBadCustomerToken); expired {
+		return false
+	}
+	return status == http.StatusBadRequest || status == http.StatusOK && a.Rejected()
 }
 
 func (c *Client) sendMerged(s *slot[*call]) {

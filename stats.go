@@ -21,6 +21,8 @@ type Stats struct {
 
 	Lanes   int64 // Addresses remembered now.
 	Waiting int64 // Calls in lanes now.
+
+	CoordinatorDown bool // It is slow or down, so this replica is pacing alone.
 }
 
 // Stats returns the client's counts so far.
@@ -29,6 +31,7 @@ func (c *Client) Stats() Stats {
 	stats := c.counter.stats
 	c.counter.mu.Unlock()
 	stats.Lanes, stats.Waiting = c.pacer.lanes.Load(), c.pacer.waiting.Load()
+	stats.CoordinatorDown = c.pacer.replicas != nil && !c.pacer.replicas.reachable()
 	return stats
 }
 

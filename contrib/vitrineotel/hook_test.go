@@ -155,6 +155,7 @@ func TestObserve(t *testing.T) {
 		require.NoError(t, r.do(vitrine.AsServer(t.Context()), first))
 		assert.Equal(t, map[string]float64{"store=loja": 2}, r.series("vitrine.lane.active"))
 		assert.Equal(t, map[string]float64{"store=loja": 0}, r.series("vitrine.call.waiting"))
+		assert.Equal(t, map[string]float64{"store=loja": 0}, r.series("vitrine.coordinator.down"))
 
 		require.NoError(t, registration.Unregister())
 		require.NoError(t, another.Unregister())

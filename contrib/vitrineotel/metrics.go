@@ -21,7 +21,7 @@ type metrics struct {
 	callTime, laneTime, wireTime, requestTime metric.Float64Histogram
 	requestCalls                              metric.Int64Histogram
 	retries, refusals                         metric.Int64Counter
-	lanes, waiting                            metric.Int64ObservableUpDownCounter
+	lanes, waiting, alone                     metric.Int64ObservableUpDownCounter
 }
 
 func newMetrics(meter metric.Meter, common []attribute.KeyValue) (*metrics, error) {
@@ -56,6 +56,7 @@ func newMetrics(meter metric.Meter, common []attribute.KeyValue) (*metrics, erro
 		refusals:     counter("vitrine.call.refusals", "{call}", "Calls refused as rate limited without asking the API."),
 		lanes:        level("vitrine.lane.active", "{lane}", "Addresses that the client remembers."),
 		waiting:      level("vitrine.call.waiting", "{call}", "Calls that are waiting in lanes."),
+		alone:        level("vitrine.coordinator.down", "{client}", "Clients that pace alone because their coordinator is slow or down."),
 	}
 	return m, errors.Join(failures, err)
 }
@@ -90,7 +91,7 @@ func (m *metrics) recordRequest(ctx context.Context, request vitrine.RequestInfo
 	m.requestCalls.Record(ctx, int64(len(request.Callers)), m.with(labels{operation: l.operation}))
 }
 
-// Observe reports the client's lanes and waiting calls at each collection, until
+// Observe reports the client's lanes, waiting calls and coordinator at each collection, until
 // the result is unregistered. The figures of several clients are added up.
 func (h *Hook) Observe(client *vitrine.Client) (metric.Registration, error) {
 	if client == nil {
@@ -102,8 +103,13 @@ func (h *Hook) Observe(client *vitrine.Client) (metric.Registration, error) {
 		stats := client.Stats()
 		observer.ObserveInt64(m.lanes, stats.Lanes, common)
 		observer.ObserveInt64(m.waiting, stats.Waiting, common)
+		var alone int64
+		if stats.CoordinatorDown {
+			alone = 1
+		}
+		observer.ObserveInt64(m.alone, alone, common)
 		return nil
-	}, m.lanes, m.waiting)
+	}, m.lanes, m.waiting, m.alone)
 	if err != nil {
 		return nil, fmt.Errorf("vitrineotel: %w", err)
 	}

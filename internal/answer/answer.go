@@ -5,6 +5,7 @@ package answer
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -156,12 +157,19 @@ func (e Error) extension(key string) (text string) {
 	return text
 }
 
+var apiCode = regexp.MustCompile(`^([A-Z]{2,4}\d{3,4}|` + CodeBadStoreToken + `)$`)
+
 // Rewrite returns the error with change applied to its message and to every
-// string in its extensions.
+// string in its extensions, except for a code of the API, which callers act on.
 func (e Error) Rewrite(change func(string) string) Error {
 	e.Message = change(e.Message)
 	if e.Extensions != nil {
-		e.Extensions = codec.MapStrings(e.Extensions, func(_ []string, text string) string { return change(text) })
+		e.Extensions = codec.MapStrings(e.Extensions, func(path []string, text string) string {
+			if len(path) == 1 && path[0] == "code" && apiCode.MatchString(text) {
+				return text
+			}
+			return change(text)
+		})
 	}
 	return e
 }

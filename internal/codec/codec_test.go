@@ -121,8 +121,9 @@ func TestFirstUseFromManyGoroutines(t *testing.T) {
 	for i := range 64 {
 		wg.Go(func() {
 			value := reflect.New(reflect.ArrayOf(1+i%8, reflect.TypeFor[Extra]())).Interface()
-			assert.NoError(t, codec.Unmarshal([]byte(`[{"note":"a"}]`), value))
-			assert.Equal(t, Extra{Note: "a"}, reflect.ValueOf(value).Elem().Index(0).Interface())
+			if assert.NoError(t, codec.Unmarshal([]byte(`[{"note":"a"}]`), value)) {
+				assert.Equal(t, Extra{Note: "a"}, reflect.ValueOf(value).Elem().Index(0).Interface())
+			}
 		})
 	}
 	wg.Wait()

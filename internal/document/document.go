@@ -33,9 +33,9 @@ type Document struct {
 	Fields    []string // The root fields' names, one for each key of the answer.
 	Catalogue bool     // Its answer is the same for every shopper.
 
-	SecretVariables []string // Variables passed to a secret argument.
-	SecretLiterals  []string // Secrets written in the text itself.
-	CustomerToken   bool     // It passes a customerAccessToken.
+	SecretVariables map[string]bool // Variables passed to a secret argument.
+	SecretLiterals  []string        // Secrets written in the text itself.
+	CustomerToken   bool            // It passes a customerAccessToken.
 
 	// Template is nil if merging could change the operation's result.
 	Template *Template

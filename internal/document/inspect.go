@@ -19,7 +19,7 @@ var (
 // fragment once, so its time is linear however the fragments would expand.
 type inspection struct {
 	rootNames       []string
-	secretVariables []string
+	secretVariables map[string]bool
 	secretLiterals  []string
 	customerToken   bool
 	// irregular marks a document that the server may judge differently once merged.
@@ -46,11 +46,13 @@ type extent struct{ depth, fields int }
 func inspect(tree *ast.QueryDocument, operation *ast.OperationDefinition) (*inspection, error) {
 	in := newInspection(tree)
 	in.operation(operation)
-	if in.err != nil {
-		return nil, in.err
-	}
+	in.otherOperations(tree)
+	return in, in.err
+}
 
-	// The server judges the whole document, and a merged one has only this operation's part of it.
+// otherOperations matters because the server judges the whole document, and a
+// merged one has only this operation's part of it.
+func (in *inspection) otherOperations(tree *ast.QueryDocument) {
 	whole := in
 	if len(tree.Operations) > 1 {
 		whole = newInspection(tree)
@@ -63,11 +65,15 @@ func inspect(tree *ast.QueryDocument, operation *ast.OperationDefinition) (*insp
 		in.secretLiterals = append(in.secretLiterals, whole.secretLiterals...)
 	}
 	in.irregular = in.irregular || whole.err != nil || len(whole.fragments) != len(tree.Fragments)
-	return in, nil
 }
 
 func newInspection(tree *ast.QueryDocument) *inspection {
-	in := &inspection{declared: map[string]bool{}, defined: map[string]*fragment{}, rootSeen: map[[2]string]bool{}}
+	in := &inspection{
+		secretVariables: map[string]bool{},
+		declared:        map[string]bool{},
+		defined:         map[string]*fragment{},
+		rootSeen:        map[[2]string]bool{},
+	}
 	for _, definition := range tree.Fragments {
 		in.defined[definition.Name] = &fragment{definition: definition}
 	}
@@ -83,13 +89,9 @@ func (in *inspection) operation(operation *ast.OperationDefinition) {
 	in.irregular = in.irregular || len(operation.Directives) > 0
 	in.selections(operation.SelectionSet, true)
 
-	secret := map[string]bool{}
-	for _, name := range in.secretVariables {
-		secret[name] = true
-	}
 	for _, variable := range operation.VariableDefinitions {
 		if variable.DefaultValue != nil {
-			in.value(variable.DefaultValue, secret[variable.Variable] || redact.IsSecret(variable.Variable), 0)
+			in.value(variable.DefaultValue, in.secretVariables[variable.Variable] || redact.IsSecret(variable.Variable), 0)
 		}
 	}
 }
@@ -190,7 +192,7 @@ func (in *inspection) value(value *ast.Value, secret bool, depth int) {
 		in.names = append(in.names, &value.Raw)
 		in.irregular = in.irregular || !in.declared[value.Raw]
 		if secret {
-			in.secretVariables = append(in.secretVariables, value.Raw)
+			in.secretVariables[value.Raw] = true
 		}
 	case ast.StringValue, ast.BlockValue:
 		if secret {

@@ -60,7 +60,7 @@ func TestJoin(t *testing.T) {
 	query, variables := joined(t, all)
 	assert.Equal(t, "query Merged( $vt0_id: Long = 1 ){ vt0_a: a(id: $vt0_id) { ... vt0_F } vt1_x: a } fragment vt0_F on A { b }",
 		strings.Join(strings.Fields(query), " "))
-	assert.Equal(t, `{"vt0_id":9007199254740993}`, variables) //nolint:testifylint // JSONEq would compare floats.
+	assert.Equal(t, `{"vt0_id":9007199254740993}`, variables)
 }
 
 func TestEveryLineNamesItsQuery(t *testing.T) {

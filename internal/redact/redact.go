@@ -64,9 +64,9 @@ func (s *Secrets) Add(secret string) {
 
 // AddVariables adds the strings of a variables object that stand under a secret
 // name, or under one of the named variables.
-func (s *Secrets) AddVariables(variables []byte, named []string) {
+func (s *Secrets) AddVariables(variables []byte, named map[string]bool) {
 	codec.MapStrings(variables, func(path []string, text string) string {
-		if slices.Contains(named, path[0]) || slices.ContainsFunc(path, IsSecret) {
+		if named[path[0]] || slices.ContainsFunc(path, IsSecret) {
 			s.Add(text)
 		}
 		return ""
