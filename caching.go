@@ -104,10 +104,10 @@ func (c *call) land() {
 	c.client.cache.Land(c.leading, data, c.kept)
 }
 
-// orStale replaces the failure of an outage or a limit with an old answer, if the config allows one.
+// orStale replaces the failure of an outage, a limit or a deadline with an old answer, if the config allows one.
 func (c *call) orStale(result outcome) outcome {
-	passing := result.outage() || errors.Is(result.err, ErrRateLimited)
-	if passing && c.kept > c.fresh {
+	failing := result.outage() || result.verdict == throttled || result.verdict == withdrawn
+	if failing && c.kept > c.fresh && !errors.Is(result.err, context.Canceled) && !errors.Is(result.err, ErrClosed) {
 		if data := c.client.cache.Get(c.key, c.kept); data != nil {
 			return served(data, OriginStale)
 		}

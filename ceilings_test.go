@@ -83,7 +83,7 @@ func TestTheCeilingsOnBytesWaiting(t *testing.T) {
 		require.ErrorContains(t, client.Do(visitor(0), huge, nil), "4 MiB")
 
 		large := vitrine.Request{Query: personal.Query + strings.Repeat(" ", 1<<20-100), Alone: true}
-		for shopper := range 16 {
+		for shopper := range 12 {
 			start(visitor(shopper), client, personal)
 			startMany(visitor(shopper), client, large, 16)
 			require.ErrorContains(t, client.Do(visitor(shopper), large, nil), "16 MiB")
@@ -91,6 +91,9 @@ func TestTheCeilingsOnBytesWaiting(t *testing.T) {
 		err := client.Do(visitor(16), large, nil)
 		require.ErrorIs(t, err, vitrine.ErrRateLimited)
 		require.ErrorContains(t, err, "256 MiB")
+
+		start(visitor(16), client, personal)
+		assert.EqualValues(t, 12*17+1, client.Stats().Waiting, "an ordinary call still gets in")
 	})
 }
 

@@ -84,7 +84,7 @@ type Cache struct {
 	MaxBytes int64
 
 	// StaleIfError lets an answer be served for this long past its TTL to a call
-	// that failed on an outage or a rate limit. The default is never.
+	// that failed on an outage, a rate limit or its deadline. The default is never.
 	StaleIfError time.Duration
 }
 

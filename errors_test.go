@@ -56,7 +56,7 @@ func TestNoErrorOrLogHoldsASecret(t *testing.T) {
 	secrets := []string{testToken, "cust-token-1", `pa"ss<wörd>`, "7c9e6679-7425-40de-944b-e07fc1f90ae7", "4111111111111111", "737", "inline-token"}
 	request := vitrine.Request{
 		Query: `mutation($t: String, $input: In, $id: Uuid!, $paymentData: String, $q: String) {
-			a(customerAccessToken: $t, input: $input, checkoutId: $id, paymentData: $paymentData, query: $q, partnerAccessToken: "inline-token") }`,
+			a(customerAccessToken: $t, input: $input, id: $id, paymentData: $paymentData, query: $q, partnerAccessToken: "inline-token") }`,
 		Variables: map[string]any{
 			"t": secrets[1], "input": map[string]string{"password": secrets[2]}, "id": secrets[3],
 			"paymentData": "number=4111+1111+1111+1111&cvc=737", "q": "tênis",

@@ -31,7 +31,7 @@ func judge(response *http.Response, body []byte, mutation bool, findSecrets func
 		mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 		failure = &StatusError{status, fmt.Sprintf("%.100s", secrets.Text(mediaType)), isGraphQL}
 	}
-	if refusal, found := parsed.Find(answer.CodeBadStoreToken); found {
+	if refusal, found := parsed.Find(answer.CodeBadStoreToken); found && len(refusal.Path) <= 1 { // Deeper, the root field has run.
 		return outcome{verdict: rejected, err: errors.Join(ErrUnauthorized, &GraphQLError{Message: refusal.Message, Code: refusal.Code()}, failure)}
 	}
 
@@ -39,7 +39,7 @@ func judge(response *http.Response, body []byte, mutation bool, findSecrets func
 	switch {
 	case status > http.StatusInternalServerError, status == http.StatusInternalServerError && !hasErrors:
 		return outcome{verdict: interrupted, answer: answer.Answer{Errors: parsed.Errors}, err: failure}
-	case status == http.StatusInternalServerError && mutation && !parsed.Rejected():
+	case mutation && (status == http.StatusInternalServerError || succeeded && parsed.Crashed()) && !parsed.Rejected():
 		return outcome{verdict: unreadable, answer: parsed, err: failure}
 	case hasErrors && status/100 != 3:
 		return outcome{answer: parsed, err: failure}

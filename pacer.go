@@ -16,6 +16,8 @@ const (
 
 	maxLaneBytes    = 16 << 20
 	maxWaitingBytes = 256 << 20
+	// The last of those bytes are kept for lanes that hold no more than a page, so that a few floods do not refuse everyone.
+	reservedBytes, pageBytes = 64 << 20, 64 << 10
 )
 
 // A pacer gives out slots, one lane for each address, as a leaky bucket with
@@ -135,18 +137,22 @@ func (p *pacer[R]) enqueue(r R, now time.Time) (*lane[R], error) {
 }
 
 func (l *lane[R]) tooFull(t *ticket, now time.Time) error {
-	var reason string
-	switch p := l.pacer; {
+	p, reason := l.pacer, ""
+	room := maxWaitingBytes - p.bytes.Load()
+	if l.bytes+t.size > pageBytes {
+		room -= reservedBytes
+	}
+	switch {
 	case int64(len(l.urgent)+len(l.ordinary)) >= int64(p.limit.Window/p.limit.Interval):
 		reason = "the visitor's lane is full"
 	case l.bytes+t.size > maxLaneBytes:
 		reason = "the visitor's waiting calls are at their ceiling of 16 MiB"
-	case p.bytes.Load()+int64(t.size) > maxWaitingBytes:
-		reason = "the client's waiting calls are at their ceiling of 256 MiB"
+	case int64(t.size) > room:
+		reason = "the client's waiting calls are too near their ceiling of 256 MiB"
 	default:
 		return nil
 	}
-	return &RateLimitError{max(l.earliest(t, now).Sub(now), l.pacer.limit.Interval), reason}
+	return &RateLimitError{max(l.earliest(t, now).Sub(now), p.limit.Interval), reason}
 }
 
 // tooLate looks only at the next slot. A rider's position proves nothing, as riders share slots.

@@ -2,6 +2,7 @@ package vitrine_test
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"runtime"
@@ -223,6 +224,11 @@ func TestAllowBursts(t *testing.T) {
 		client, api := onStubWith(t, bursts, throttle("2"), respond(503, ""), succeed)
 		require.NoError(t, client.Do(visitor(1), personal, nil))
 		assert.Equal(t, []time.Duration{0, 2000 * ms, 2500 * ms}, api.times())
+	})
+	onFakeClock(t, "keeps a mutation ahead while it waits to retry", func(t *testing.T) {
+		client, api := onStubWith(t, bursts, after(40*ms, failWith(&net.DNSError{})), succeed)
+		requireAll(t, start(visitor(1), client, mutation), start(visitor(1), client, vitrine.Request{Query: "mutation { later }"}))
+		assert.Equal(t, mutation.Query, api.seen()[1].Query)
 	})
 	onFakeClock(t, "keeps mutations in order", func(t *testing.T) {
 		client, api := onStubWith(t, bursts, after(40*ms, succeed))

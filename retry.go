@@ -132,8 +132,8 @@ func (laneTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 // explainWithdrawal keeps the failure that the call was waiting to retry.
 func (l *loop) explainWithdrawal(cause error) error {
 	limited := errors.Is(cause, ErrRateLimited)
-	if limited && l.last.verdict == throttled {
-		return l.last.err
+	if failure := l.last.failure(); limited && failure != nil { // An outage must not read as a limit.
+		return failure
 	}
 	l.call.info.Refused = limited
 	return join(cause, l.last.failure())

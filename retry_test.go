@@ -64,6 +64,9 @@ func TestWhatIsRetried(t *testing.T) {
 		"500 for a bad variable":       {respond(500, `{"errors":[{"message":"x","extensions":{"code":"HC0016","variable":"id"}}]}`), final, final},
 		"400 for an invalid document":  {respond(400, `{"errors":[{"message":"x"}]}`), final, final},
 		"GraphQL errors":               {respond(200, `{"errors":[{"message":"x"}],"data":null}`), final, final},
+		"200 after a crash":            {respond(200, `{"errors":[{"message":"Unexpected Execution Error","path":["a"]}],"data":{"a":null}}`), final, unknown},
+		"200 after the API's timeout":  {respond(200, `{"errors":[{"message":"x","extensions":{"code":"HC0045"}}]}`), final, unknown},
+		"a crash below the result":     {respond(200, `{"errors":[{"message":"Unexpected Execution Error","path":["a","b"]}],"data":{"a":{}}}`), final, final},
 		"404":                          {respond(404, ""), final, final},
 		"404 with a body that is cut":  {withBody(404, iotest.ErrReader(io.ErrUnexpectedEOF)), final, final},
 		"a redirect":                   {respond(307, "", "Location", "http://elsewhere.test/"), final, final},
@@ -125,7 +128,23 @@ func TestAttemptsAndTheirTimeouts(t *testing.T) {
 	})
 	onFakeClock(t, "a deadline keeps the failure before it", func(t *testing.T) {
 		client, _ := onStub(t, respond(502, ""))
-		assert.Equal(t, 502, as[*vitrine.StatusError](t, client.Do(within(visitor(1), t, 700*ms), personal, nil)).StatusCode)
+		err := client.Do(within(visitor(1), t, 700*ms), personal, nil)
+		assert.Equal(t, 502, as[*vitrine.StatusError](t, err).StatusCode)
+		require.NotErrorIs(t, err, vitrine.ErrRateLimited)
+	})
+	onFakeClock(t, "a request that timed out may still be on its way", func(t *testing.T) {
+		client, api := onStubWith(t, vitrine.Config{QueryTimeout: 300 * ms}, hang, succeed)
+		require.NoError(t, client.Do(visitor(1), personal, nil))
+		assert.Equal(t, []time.Duration{0, 1800 * ms}, api.times())
+	})
+	onFakeClock(t, "a 429 needs no body", func(t *testing.T) {
+		stalled := func(a arrival) (*http.Response, error) {
+			body, sender := io.Pipe()
+			context.AfterFunc(a.Context(), func() { sender.CloseWithError(a.Context().Err()) })
+			return withBody(429, body)(a)
+		}
+		client, _ := onStub(t, stalled, succeed)
+		require.NoError(t, client.Do(within(visitor(1), t, 2*time.Second), mutation, nil))
 	})
 	onFakeClock(t, "a query has 10 s from leaving its lane", func(t *testing.T) {
 		client, api := onStub(t, throttle("30"), hang)
@@ -281,7 +300,7 @@ func TestNoFaultAppliesAMutationTwice(t *testing.T) {
 		{Kind: mockserver.TooManyRequests}, {Kind: mockserver.ServerError}, {Kind: mockserver.ServerError, AfterRun: true, Status: 500},
 		{Kind: mockserver.HTMLPage}, {Kind: mockserver.HTMLPage, AfterRun: true, Status: 200}, {Kind: mockserver.CutBody},
 		{Kind: mockserver.Hang}, {Kind: mockserver.Hang, AfterRun: true}, {Kind: mockserver.ResetBefore}, {Kind: mockserver.ResetAfter},
-		{Kind: mockserver.RequestError}, {Kind: mockserver.FieldError}, {Kind: mockserver.SilentNonAdd},
+		{Kind: mockserver.RequestError}, {Kind: mockserver.RequestError, AfterRun: true}, {Kind: mockserver.FieldError}, {Kind: mockserver.SilentNonAdd},
 		{Kind: mockserver.Latency, Delay: 2 * time.Minute}, {Kind: mockserver.Jitter, Delay: 3 * time.Second},
 	}
 	for _, fault := range faults {
@@ -305,7 +324,7 @@ func TestNoFaultAppliesAMutationTwice(t *testing.T) {
 				switch {
 				case err == nil:
 					assert.Equal(t, 1, ran[i])
-				case errors.Is(err, vitrine.ErrOutcomeUnknown), vitrine.GraphQLErrors(err) != nil:
+				case errors.Is(err, vitrine.ErrOutcomeUnknown):
 					assert.LessOrEqual(t, ran[i], 1)
 				default:
 					assert.Zero(t, ran[i], err)

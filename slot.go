@@ -51,9 +51,19 @@ func (s *slot[R]) expectArrival(within time.Duration) {
 	})
 }
 
-// answered says that the request has arrived, or never will.
+// failed says that no answer will come. It keeps the interval even with bursts
+// allowed, so that a retry is back in its place before the next rider leaves.
+func (s *slot[R]) failed(mayStillArrive bool) {
+	rest := s.lane.pacer.limit.Interval
+	if mayStillArrive {
+		rest += patience
+	}
+	s.settle(rest, func(time.Time) time.Duration { return 0 })
+}
+
+// answered says that the request has arrived.
 func (s *slot[R]) answered() {
-	s.settle(func(time.Time) time.Duration {
+	s.settle(s.lane.pacer.gap(), func(time.Time) time.Duration {
 		s.lane.strikes = 0
 		return 0
 	})
@@ -63,7 +73,7 @@ func (s *slot[R]) answered() {
 // a backoff if that is zero, and returns the length of the lane's pause.
 func (s *slot[R]) throttled(retryAfter time.Duration) time.Duration {
 	l := s.lane
-	return s.settle(func(now time.Time) time.Duration {
+	return s.settle(l.pacer.gap(), func(now time.Time) time.Duration {
 		if !now.Before(l.paused) { // A burst of refusals is one strike.
 			l.strikes++
 		}
@@ -78,14 +88,15 @@ func (s *slot[R]) throttled(retryAfter time.Duration) time.Duration {
 	})
 }
 
-func (s *slot[R]) settle(verdict func(now time.Time) time.Duration) (pause time.Duration) {
+// settle opens the next slot after rest, and tells the replicas of the pause that verdict returns.
+func (s *slot[R]) settle(rest time.Duration, verdict func(now time.Time) time.Duration) (pause time.Duration) {
 	l := s.lane
 	s.settled = true
 	l.update(func(now time.Time) {
 		if l.unanswered == s {
 			l.unanswered = nil
 			if now.Before(l.next) { // Otherwise patience has run out, and the slot is open already.
-				l.next = now.Add(l.pacer.gap())
+				l.next = now.Add(rest)
 			}
 		}
 		pause = verdict(now)
@@ -100,7 +111,7 @@ func (s *slot[R]) settle(verdict func(now time.Time) time.Duration) (pause time.
 // finished says that the request has ended, and charges its run time.
 func (s *slot[R]) finished() {
 	if !s.settled {
-		s.answered()
+		s.failed(false)
 	}
 	l := s.lane
 	l.update(func(now time.Time) { l.budget.end(l.pacer.limit, s.left, now) })

@@ -16,7 +16,11 @@ import (
 	"github.com/vitrine-go/vitrine/internal/redact"
 )
 
-const maxAnswerBytes = 32 << 20
+const (
+	maxAnswerBytes = 32 << 20
+	// drainTimeout bounds the wait for the body of a 429, whose verdict is already known.
+	drainTimeout = 100 * time.Millisecond
+)
 
 var errAnswerTooLarge = errors.New("vitrine: the answer is over the ceiling of 32 MiB; ask for fewer items or fields")
 
@@ -57,12 +61,12 @@ func (w *wire) post(s *slot[*call], body []byte, timeout time.Duration, received
 	p := &passage{slot: s}
 	response, err := w.transport.RoundTrip(w.request(ctx, p, body))
 	if err != nil {
-		s.answered()
 		result = w.failed(ctx, s, timeout, err)
 		// The trace has the last word: a dial error may follow a try that did send.
 		if !p.connected.Load() && (p.sought.Load() || neverSent(err)) {
 			result.verdict = unsent
 		}
+		s.failed(result.verdict != unsent && ctx.Err() != nil)
 		return result, 0
 	}
 	if response.Body == nil { // As http.Client allows of a custom transport.
@@ -72,6 +76,7 @@ func (w *wire) post(s *slot[*call], body []byte, timeout time.Duration, received
 
 	if status = response.StatusCode; status == http.StatusTooManyRequests {
 		pause := s.throttled(retryAfter(response.Header, time.Now()))
+		defer time.AfterFunc(drainTimeout, cancel).Stop()
 		_ = readAnswer(response, received) // Only so that the connection can be used again.
 		return outcome{verdict: throttled, err: &RateLimitError{pause, "the API answered 429"}}, status
 	}

@@ -107,6 +107,8 @@ func TestCompleteTellsTheTruth(t *testing.T) {
 		`{"data":{"result":true}}`:                                                                 vitrine.ErrOutcomeUnknown,
 		`{"data":{"result":null}}`:                                                                 vitrine.ErrOutcomeUnknown,
 		`{"data":{"result":null},` + detailFailed + `}`:                                            vitrine.ErrOutcomeUnknown,
+		`{"errors":[{"message":"sem código"}]}`:                                                    vitrine.ErrOutcomeUnknown,
+		`{"errors":[{"message":"de outro","extensions":{"code":"CKT111"}}]}`:                       sf.ErrCartTaken,
 		`{"data":{"result":null},"errors":[{"message":"fechado","extensions":{"code":"CKT117"}}]}`: sf.ErrCartClosed,
 	} {
 		withAnswers(t, []string{answer}, func(t *testing.T, r *rig, api *tape) {

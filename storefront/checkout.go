@@ -147,7 +147,7 @@ func (s CheckoutService) Complete(ctx context.Context, cart CartID, payment Paym
 		return receipt, nil
 	case err == nil && len(receipt.Orders) == 0:
 		return receipt, failed("Complete", ErrRefused)
-	case len(receipt.Orders) > 0 || unreadable || failedBelowRoot(err):
+	case len(receipt.Orders) > 0 || unreadable || mayHaveRun(err):
 		return receipt, errors.Join(failed("Complete", vitrine.ErrOutcomeUnknown), err)
 	}
 	return receipt, err

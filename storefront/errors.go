@@ -18,6 +18,8 @@ var (
 	ErrCartNotFound = fmt.Errorf("cart %w", ErrNotFound)
 	// ErrCartClosed means that the cart has become an order: forget its id.
 	ErrCartClosed = errors.New("the cart is closed")
+	// ErrCartTaken means that the cart belongs to another customer: forget its id.
+	ErrCartTaken = errors.New("the cart has another customer")
 	// ErrSessionExpired means that the customer token is missing or was rejected:
 	// have the shopper log in. A bad store token is [vitrine.ErrUnauthorized].
 	ErrSessionExpired = errors.New("the customer must log in")
@@ -69,6 +71,7 @@ var errorCodes = []struct {
 	meaning error
 }{
 	{"TKN100", ErrSessionExpired},
+	{"CKT111", ErrCartTaken},
 	{"CKT113", ErrCartNotFound},
 	{"CKT114", ErrNotFound},
 	{"CKT115", ErrNotFound},
@@ -103,8 +106,10 @@ func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrInvalidInput, fmt.Sprintf(format, args...))
 }
 
-// failedBelowRoot reports whether the API failed inside a result, which shows
-// that the root field itself ran.
-func failedBelowRoot(err error) bool {
-	return slices.ContainsFunc(vitrine.GraphQLErrors(err), func(e *vitrine.GraphQLError) bool { return len(e.Path) > 1 })
+// mayHaveRun reports whether the API failed inside a result, which shows that the
+// root field itself ran, or gave no code to show that it refused.
+func mayHaveRun(err error) bool {
+	return isVerdict(err) && slices.ContainsFunc(vitrine.GraphQLErrors(err), func(e *vitrine.GraphQLError) bool {
+		return len(e.Path) > 1 || e.Code == ""
+	})
 }

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/vitrine-go/vitrine"
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
@@ -89,7 +88,7 @@ func chooseAddress(ctx context.Context, v *visit) error {
 
 func setAddress(ctx context.Context, v *visit) error {
 	cart, err := v.shop.Checkout.SetCustomer(ctx, v.cartID)
-	if err != nil && !vitrine.HasCode(err, cartHasCustomer) { // The step is being done again.
+	if err != nil && !errors.Is(err, storefront.ErrCartTaken) { // The step is being done again.
 		return err
 	}
 	v.keepCart(cart)

@@ -12,8 +12,6 @@ import (
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
-const cartHasCustomer = "CKT111"
-
 // A problem is a page that says what went wrong, and where to go from there.
 type problem struct {
 	Title, Text    string
@@ -65,7 +63,7 @@ func (v *visit) fail(err error) {
 
 // cartIsGone reports whether the cart is missing, paid for, or another customer's.
 func cartIsGone(err error) bool {
-	return errors.Is(err, storefront.ErrCartNotFound) || errors.Is(err, storefront.ErrCartClosed) || vitrine.HasCode(err, cartHasCustomer)
+	return errors.Is(err, storefront.ErrCartNotFound) || errors.Is(err, storefront.ErrCartClosed) || errors.Is(err, storefront.ErrCartTaken)
 }
 
 // refused reports whether the shopper's input was turned down, so that nothing

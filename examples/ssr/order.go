@@ -73,16 +73,6 @@ func pay(ctx context.Context, v *visit) error {
 		}
 	}
 	_, err = v.shop.Checkout.Complete(ctx, v.cartID, storefront.PaymentDataFrom(card), "")
-	if refused(err) {
-		// The API can also fail after it took the order, so check before saying that there is none.
-		receipt, checkErr := v.shop.Checkout.Outcome(ctx, v.cartID)
-		if checkErr != nil {
-			return errors.Join(vitrine.ErrOutcomeUnknown, err, checkErr)
-		}
-		if receipt.Completed {
-			return nil
-		}
-	}
 	return err
 }
 

@@ -133,6 +133,14 @@ func (a Answer) Rejected() bool {
 	return !slices.ContainsFunc(a.Errors, func(e Error) bool { return !e.blamesRequest() })
 }
 
+// Crashed reports whether HotChocolate gave up, on an exception or its own
+// timeout, before a root field had its result.
+func (a Answer) Crashed() bool {
+	return slices.ContainsFunc(a.Errors, func(e Error) bool {
+		return len(e.Path) <= 1 && (e.Code() == "HC0045" || strings.HasPrefix(e.Message, "Unexpected Execution Error"))
+	})
+}
+
 // requestErrorCodes are the codes for bad syntax, documents and variables.
 var requestErrorCodes = []string{
 	"HC0011", "HC0014", "HC0016", "HC0017", "HC0018",

@@ -136,6 +136,9 @@ func (c *Cache) Land(flight *Flight, data []byte, lifetime time.Duration) {
 		delete(c.flights, flight.key)
 	}
 	if data != nil && lifetime > 0 && flight.purges == c.purges {
+		if old, ok := c.entries.GetEntryQuietly(flight.key); ok { // Some caller may accept an older answer.
+			lifetime = max(lifetime, old.Value.lifetime)
+		}
 		c.entries.Set(flight.key, entry{data, flight.began, min(lifetime, math.MaxInt64/2)})
 		if c.cleanup == nil {
 			c.cleanup = time.AfterFunc(cleanupEvery, c.dropExpired)

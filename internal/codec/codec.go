@@ -10,6 +10,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 
 	json "github.com/goccy/go-json"
@@ -20,7 +21,8 @@ import (
 func Unmarshal(data []byte, v any) error {
 	err := json.Unmarshal(data, v)
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // Users look for the standard type.
-		return &stdjson.UnmarshalTypeError{Value: e.Value, Type: e.Type, Offset: e.Offset, Struct: e.Struct, Field: e.Field}
+		kind, _, _ := strings.Cut(e.Value, " ") // The rest quotes the value, which may be a secret.
+		return &stdjson.UnmarshalTypeError{Value: kind, Type: e.Type, Offset: e.Offset, Struct: e.Struct, Field: e.Field}
 	}
 	return err
 }

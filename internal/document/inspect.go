@@ -195,7 +195,7 @@ func (in *inspection) value(value *ast.Value, secret bool, depth int) {
 			in.secretVariables[value.Raw] = true
 		}
 	case ast.StringValue, ast.BlockValue:
-		if secret {
+		if secret || redact.IsUUID(value.Raw) {
 			in.secretLiterals = append(in.secretLiterals, value.Raw)
 		}
 	default:

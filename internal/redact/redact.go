@@ -5,6 +5,7 @@ package redact
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,11 @@ func IsSecret(name string) bool {
 	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
 }
 
+var uuid = regexp.MustCompile(`^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$`)
+
+// IsUUID reports whether text may be a cart's id, which some inputs call just "id".
+func IsUUID(text string) bool { return uuid.MatchString(text) }
+
 // Secrets is a set of strings to mask. The zero value is empty.
 type Secrets struct {
 	folded []string // Longest first, so a part never breaks up its whole.
@@ -45,8 +51,8 @@ func (s *Secrets) Add(secret string) {
 	quoted := codec.Quote(secret)
 	s.insert(string(quoted[1 : len(quoted)-1]))
 
-	bare := strings.ReplaceAll(secret, "-", "")
-	if len(bare) == 32 { // A UUID.
+	if IsUUID(secret) {
+		bare := strings.ReplaceAll(secret, "-", "")
 		s.insert(bare)
 		s.insert(strings.Join([]string{bare[:8], bare[8:12], bare[12:16], bare[16:20], bare[20:]}, "-"))
 	}
@@ -62,11 +68,11 @@ func (s *Secrets) Add(secret string) {
 	}
 }
 
-// AddVariables adds the strings of a variables object that stand under a secret
-// name, or under one of the named variables.
+// AddVariables adds the strings of a variables object that are UUIDs, or stand
+// under a secret name or one of the named variables.
 func (s *Secrets) AddVariables(variables []byte, named map[string]bool) {
 	codec.MapStrings(variables, func(path []string, text string) string {
-		if named[path[0]] || slices.ContainsFunc(path, IsSecret) {
+		if named[path[0]] || IsUUID(text) || slices.ContainsFunc(path, IsSecret) {
 			s.Add(text)
 		}
 		return ""
