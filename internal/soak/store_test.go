@@ -79,6 +79,7 @@ func faults(interval time.Duration) []mockserver.Fault {
 		{Kind: mockserver.Latency, Delay: 5 * interval, Probability: sometimes},
 
 		{Kind: mockserver.SilentNonAdd, Probability: often},
+		{Kind: mockserver.DeclinedPayment, Count: 1}, // A short run has too few payments to leave this to chance.
 		{Kind: mockserver.DeclinedPayment, Probability: 2 * often},
 		{Kind: mockserver.ExpiredSession, Probability: sometimes},
 		{Kind: mockserver.FieldError, Probability: sometimes, Message: "store " + storeToken},
