@@ -23,7 +23,7 @@ func replicasSection(ctx context.Context, b *bench) error {
 	program, err := exec.LookPath("redis-server")
 	if err != nil {
 		fmt.Fprint(b.out, "\n## Replicas\n\nSkipped: redis-server is not on the PATH.\n")
-		return nil //nolint:nilerr // The other sections need no Redis.
+		return nil
 	}
 	rdb, stop, err := startRedis(ctx, program)
 	if err != nil {
