@@ -28,8 +28,6 @@ func claims(err error) (meaning string, ran, applied span) {
 		return "applied", once, once
 	case errors.Is(err, vitrine.ErrOutcomeUnknown):
 		return "unknown", maybe, maybe
-	case vitrine.HasCode(err, codeAfterRun):
-		return "hidden by the API", maybe, maybe
 	case len(vitrine.GraphQLErrors(err)) > 0, errors.Is(err, storefront.ErrItemNotAdded):
 		return "refused by the API", maybe, never
 	}

@@ -18,9 +18,6 @@ const (
 	storeToken = secretMark + "-da-loja"
 	password   = secretMark + "-da-senha"
 	cardHolder = secretMark + "-do-cartao"
-
-	// codeAfterRun marks a request error that hides a run. No client could know of that run.
-	codeAfterRun = "SOAK_AFTER_RUN"
 )
 
 func emailOf(shopper int) string { return fmt.Sprintf("cliente%d@example.com", shopper) }
@@ -86,7 +83,7 @@ func faults(interval time.Duration) []mockserver.Fault {
 		{Kind: mockserver.FieldError, Probability: often, Fields: []string{"customerAuthenticatedLogin"}, Message: "password " + password},
 		{Kind: mockserver.FieldError, Probability: often, Fields: []string{"checkoutComplete"}, Message: "holder " + cardHolder},
 		{Kind: mockserver.RequestError, Probability: sometimes, Message: "store " + storeToken},
-		{Kind: mockserver.RequestError, Probability: rarely, AfterRun: true, Code: codeAfterRun},
+		{Kind: mockserver.RequestError, Probability: rarely, AfterRun: true},
 
 		{Kind: mockserver.TooManyRequests, Probability: sometimes},
 		{Kind: mockserver.TooManyRequests, Probability: sometimes, RetryAfter: fmt.Sprint(4 * interval.Seconds())},
