@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 
+	"github.com/vitrine-go/vitrine"
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
