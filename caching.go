@@ -92,6 +92,21 @@ func (c *call) follow(flight *cache.Flight) (result outcome, settled bool) {
 	return served(flight.Data(), OriginShared), flight.Data() != nil
 }
 
+// dismissFollowersIfSlow bounds the wait of those who follow a part of a merged
+// request, which may be slow on account of its other parts. It returns nil if none can.
+func (c *Client) dismissFollowersIfSlow(calls []*call) *time.Timer {
+	var flights []*cache.Flight
+	for _, call := range calls {
+		if call.leading != nil {
+			flights = append(flights, call.leading)
+		}
+	}
+	if flights == nil {
+		return nil
+	}
+	return time.AfterFunc(patience, func() { c.cache.Dismiss(flights) })
+}
+
 // land gives the result of a call's request to its followers and the cache.
 func (c *call) land() {
 	if c.leading == nil {
@@ -106,7 +121,8 @@ func (c *call) land() {
 
 // orStale replaces the failure of an outage, a limit or a deadline with an old answer, if the config allows one.
 func (c *call) orStale(result outcome) outcome {
-	failing := result.outage() || result.verdict == throttled || result.verdict == withdrawn
+	failing := result.outage() || result.verdict == throttled || result.verdict == withdrawn ||
+		errors.Is(result.err, context.DeadlineExceeded)
 	if failing && c.kept > c.fresh && !errors.Is(result.err, context.Canceled) && !errors.Is(result.err, ErrClosed) {
 		if data := c.client.cache.Get(c.key, c.kept); data != nil {
 			return served(data, OriginStale)

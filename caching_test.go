@@ -156,6 +156,15 @@ func TestStaleAnswersAreAnOption(t *testing.T) {
 	}
 }
 
+func TestAStaleAnswerStandsInForAHungAPI(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, _ := onStubWith(t, vitrine.Config{Cache: vitrine.Cache{StaleIfError: time.Minute}}, numbered, hang)
+		assert.Equal(t, 0, answeredBy(visitor(1), t, client, catalogue))
+		time.Sleep(time.Minute)
+		assert.Equal(t, 0, answeredBy(within(visitor(1), t, time.Second), t, client, catalogue))
+	})
+}
+
 func TestCacheAndSharingTurnOffSeparately(t *testing.T) {
 	off := vitrine.Cache{Disabled: true}
 	for name, c := range map[string]struct {
@@ -212,6 +221,15 @@ func TestSharing(t *testing.T) {
 		behind := start(visitor(1), client, personal)
 		requireAll(t, paused, behind)
 		assert.Equal(t, []time.Duration{0, 50 * time.Second, 60 * time.Second}, api.times(), "the hit spends no slot")
+	})
+	onFakeClock(t, "another visitor's slow page is followed for a second only", func(t *testing.T) {
+		client, api := onStub(t, after(8*time.Second, respond(200, `{"data":{"vt0_shop":1,"vt1_customer":2}}`)), numbered)
+		slow := []*pending{start(visitor(1), client, shopName), start(visitor(1), client, vitrine.Request{Query: personal.Query})}
+		time.Sleep(2 * ms)
+		synctest.Wait()
+		assert.Equal(t, 1, answeredBy(visitor(2), t, client, catalogue))
+		assert.Equal(t, 1042*ms, api.elapsed())
+		requireAll(t, slow...)
 	})
 	onFakeClock(t, "a follower takes no error", func(t *testing.T) {
 		client, api := onStub(t, after(40*ms, throttle("1800")), numbered)

@@ -159,7 +159,7 @@ func (c *call) issueTicket(now time.Time, afterOutage bool) {
 	case config.Limit.AllowBursts && afterOutage:
 		c.claim.ready = now.Add(config.Limit.Interval) // No gap is there to space the retries.
 	case c.mergeable && c.member != nil:
-		c.claim.hold = c.member.gather(now)
+		c.claim.hold = c.member.gather()
 	case c.mergeable:
 		c.claim.ready = now.Add(linger)
 	}

@@ -1,10 +1,12 @@
 package vitrine
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -20,6 +22,8 @@ const (
 	leaseMargin                = 500 * time.Millisecond
 	firstProbe, longestBetween = 25 * time.Millisecond, time.Second
 )
+
+var errSlowCoordinator = errors.New("no answer within " + acquireTimeout.String())
 
 // A Coordinator holds each lane's next slot and pause where all the replicas of
 // a shop can see them. Package contrib/vitrineredis has one.
@@ -58,6 +62,7 @@ type replicas struct {
 	logger      *slog.Logger
 	terms       Lease // Its Lane is the store's part.
 	serial      atomic.Uint64
+	answers     atomic.Uint64
 	down        atomic.Bool
 	warning     rate.Sometimes
 }
@@ -92,9 +97,15 @@ func (r *replicas) lease(lane string) Lease {
 }
 
 func (r *replicas) acquire(lease Lease) (Wait, error) {
-	ctx, cancel := context.WithTimeout(r.client, acquireTimeout)
-	defer cancel()
-	return r.coordinator.Acquire(ctx, lease)
+	ctx, cancel := context.WithCancelCause(r.client)
+	defer cancel(nil)
+	defer fairTimeout(acquireTimeout, func() { cancel(errSlowCoordinator) }).Stop()
+	wait, err := r.coordinator.Acquire(ctx, lease)
+	if err != nil {
+		return Wait{}, cmp.Or(context.Cause(ctx), err)
+	}
+	r.answers.Add(1)
+	return wait, nil
 }
 
 // release does not wait. If it fails, the lease expires.
@@ -140,10 +151,11 @@ func (l *lane[R]) askReplicas() {
 	go func() {
 		replicas := l.pacer.replicas
 		lease := replicas.lease(l.key.String())
+		answers := replicas.answers.Load()
+		// After an error the lease may have been granted all the same, so it is still released.
 		wait, err := replicas.acquire(lease)
-		if err != nil {
+		if err != nil && replicas.answers.Load() == answers { // If it answered other lanes meanwhile, it is up.
 			replicas.trip(err)
-			wait = Wait{} // The lease may have been granted all the same, so it is still released.
 		}
 		l.update(func(now time.Time) { l.heedReplicas(now, lease, wait) })
 	}()

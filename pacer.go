@@ -67,10 +67,10 @@ type ticket struct {
 }
 
 // A hold keeps an open slot back while more riders are on their way.
-type hold struct {
-	until    time.Time
-	released atomic.Bool
-}
+// Its owner must release it and poke the lane.
+type hold struct{ released atomic.Bool }
+
+func (h *hold) holding() bool { return h != nil && !h.released.Load() }
 
 type lane[R rider[R]] struct {
 	*shard[R]
@@ -200,7 +200,7 @@ func (l *lane[R]) advance(now time.Time) {
 	for !l.asking && !l.empty() {
 		at, known := l.due(now)
 		switch {
-		case !known: // The end of a request will call advance.
+		case !known: // The end of a request or of a hold will call advance.
 			l.sleep()
 			return
 		case at.After(now):
@@ -228,10 +228,8 @@ func (l *lane[R]) due(now time.Time) (at time.Time, known bool) {
 	if at.After(now) || head.urgent {
 		return at, true
 	}
-	for _, r := range l.ordinary {
-		if h := r.ticket().hold; h != nil && h.until.After(now) && !h.released.Load() {
-			return sooner(h.until, at.Add(maxHold)), true
-		}
+	if slices.ContainsFunc(l.ordinary, func(r R) bool { return r.ticket().hold.holding() }) {
+		return at.Add(maxHold), !head.hold.holding() // One group after another must not hold it for ever.
 	}
 	return at, true
 }
@@ -352,13 +350,6 @@ func (l *lane[R]) forgettable(now time.Time) bool {
 
 func later(a, b time.Time) time.Time {
 	if a.After(b) {
-		return a
-	}
-	return b
-}
-
-func sooner(a, b time.Time) time.Time {
-	if a.Before(b) {
 		return a
 	}
 	return b

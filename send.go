@@ -69,6 +69,9 @@ func (c *Client) sendMerged(s *slot[*call]) {
 	for i, call := range calls {
 		queries[i] = merge.Query{Document: call.document, Variables: call.variables}
 	}
+	if timer := c.dismissFollowersIfSlow(calls); timer != nil {
+		defer timer.Stop()
+	}
 	result, status := c.exchange(s, merge.Join(queries))
 	defer result.buffer.release()
 

@@ -25,6 +25,7 @@ type slot[R rider[R]] struct {
 	lane    *lane[R]
 	lease   *Lease // nil unless the replicas know of this slot.
 	settled bool
+	lost    bool // No response came.
 }
 
 func (l *lane[R]) open(riders []R, now time.Time, lease *Lease) *slot[R] {
@@ -54,6 +55,7 @@ func (s *slot[R]) expectArrival(within time.Duration) {
 // failed says that no answer will come. It keeps the interval even with bursts
 // allowed, so that a retry is back in its place before the next rider leaves.
 func (s *slot[R]) failed(mayStillArrive bool) {
+	s.lost = true
 	rest := s.lane.pacer.limit.Interval
 	if mayStillArrive {
 		rest += patience
@@ -114,7 +116,7 @@ func (s *slot[R]) finished() {
 		s.failed(false)
 	}
 	l := s.lane
-	l.update(func(now time.Time) { l.budget.end(l.pacer.limit, s.left, now) })
+	l.update(func(now time.Time) { l.budget.end(l.pacer.limit, s.left, now, s.lost) })
 }
 
 // A runBudget meters a lane's run time: a request costs its duration, at least
@@ -140,7 +142,7 @@ func (b *runBudget) begin(now time.Time) {
 	b.running++
 }
 
-func (b *runBudget) end(limit Limit, began, now time.Time) {
+func (b *runBudget) end(limit Limit, began, now time.Time, lost bool) {
 	took := now.Sub(began)
 	b.spent, b.asOf = b.spentBy(now)-took, now
 	b.running--
@@ -148,7 +150,11 @@ func (b *runBudget) end(limit Limit, began, now time.Time) {
 		b.bucket = rate.NewLimiter(rate.Every(time.Microsecond), int(min(limit.Window.Microseconds(), math.MaxInt)))
 	}
 	if b.bucket != nil {
-		b.bucket.ReserveN(now, int(min(max(took, limit.Interval).Microseconds(), int64(b.bucket.Burst()))))
+		cost := min(max(took, limit.Interval).Microseconds(), int64(b.bucket.Burst()))
+		if lost { // Its run time is a guess, and a debt would lock the visitor out for minutes.
+			cost = min(cost, max(0, int64(b.bucket.TokensAt(now))))
+		}
+		b.bucket.ReserveN(now, int(cost))
 	}
 }
 

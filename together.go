@@ -45,6 +45,7 @@ type group struct {
 	mu      sync.Mutex
 	running int // Members that are neither inside a call nor done.
 	hold    *hold
+	expiry  *time.Timer    // Of the hold.
 	lanes   []*lane[*call] // Where the hold is.
 }
 
@@ -111,13 +112,15 @@ func (m *member) set(blocks int, done bool) {
 	m.group.running += int(oneIf(blocks == 0 && !done) - oneIf(was))
 }
 
-// change applies a change under the group's lock, and lets the held queries go if nobody is left running.
+// change applies a change under the group's lock, and lets the held queries go if nobody
+// is left running or their time is up.
 func (g *group) change(apply func()) {
 	g.mu.Lock()
 	apply()
 	var lanes []*lane[*call]
-	if g.running == 0 && g.hold != nil {
+	if g.hold != nil && (g.running == 0 || !g.hold.holding()) {
 		g.hold.released.Store(true)
+		g.expiry.Stop()
 		lanes, g.hold, g.lanes = g.lanes, nil, nil
 	}
 	g.mu.Unlock()
@@ -127,12 +130,13 @@ func (g *group) change(apply func()) {
 }
 
 // gather returns the hold for a query that is about to enter its lane.
-func (m *member) gather(now time.Time) *hold {
+func (m *member) gather() *hold {
 	g := m.group
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.hold == nil || !now.Before(g.hold.until) {
-		g.hold, g.lanes = &hold{until: now.Add(maxHold)}, nil
+	if g.hold == nil {
+		h := new(hold)
+		g.hold, g.expiry = h, fairTimeout(maxHold, func() { g.change(func() { h.released.Store(true) }) })
 	}
 	return g.hold
 }
@@ -142,14 +146,19 @@ func (m *member) block(c *call, l *lane[*call]) {
 	if m == nil {
 		return
 	}
-	g := m.group
+	g, missed := m.group, false
 	g.change(func() {
-		if l != nil && g.hold != nil && !slices.Contains(g.lanes, l) {
-			g.lanes = append(g.lanes, l)
-		}
 		c.blocked = true
 		m.set(m.blocks+1, m.done)
+		held := l != nil && c.claim.hold != nil
+		missed = held && c.claim.hold != g.hold
+		if held && !missed && !slices.Contains(g.lanes, l) {
+			g.lanes = append(g.lanes, l)
+		}
 	})
+	if missed { // Its hold ended before the group knew of its lane.
+		l.poke()
+	}
 }
 
 // unblock undoes block, once. It releases nothing, so it is safe under a lane's lock.

@@ -44,13 +44,14 @@ type Flight struct {
 	began  time.Time
 	purges int
 	done   chan struct{} // Made for the first follower.
+	ended  bool
 	data   []byte
 }
 
 // Done is closed when the attempt has ended. Only followers may call it.
 func (f *Flight) Done() <-chan struct{} { return f.done }
 
-// Data returns the result of an attempt that has ended, or nil if it had any error.
+// Data returns the result of an attempt that has ended, or nil if it had any error or was dismissed.
 func (f *Flight) Data() []byte { return f.data }
 
 // New returns a cache of at most maxBytes.
@@ -132,9 +133,6 @@ func (c *Cache) Look(key Key, wish Wish) Find {
 func (c *Cache) Land(flight *Flight, data []byte, lifetime time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.flights[flight.key] == flight {
-		delete(c.flights, flight.key)
-	}
 	if data != nil && lifetime > 0 && flight.purges == c.purges {
 		if old, ok := c.entries.GetEntryQuietly(flight.key); ok { // Some caller may accept an older answer.
 			lifetime = max(lifetime, old.Value.lifetime)
@@ -144,7 +142,26 @@ func (c *Cache) Land(flight *Flight, data []byte, lifetime time.Duration) {
 			c.cleanup = time.AfterFunc(cleanupEvery, c.dropExpired)
 		}
 	}
-	flight.data = data
+	c.end(flight, data)
+}
+
+// Dismiss sends the flights' followers on their way, and admits no more. The flights may still land.
+func (c *Cache) Dismiss(flights []*Flight) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, flight := range flights {
+		c.end(flight, nil)
+	}
+}
+
+func (c *Cache) end(flight *Flight, data []byte) {
+	if flight.ended {
+		return
+	}
+	if c.flights[flight.key] == flight {
+		delete(c.flights, flight.key)
+	}
+	flight.ended, flight.data = true, data
 	if flight.done != nil {
 		close(flight.done)
 	}
