@@ -51,7 +51,7 @@ func (c *call) prepareCaching(ctx context.Context) {
 	if ttl <= 0 {
 		return
 	}
-	c.caching = caching{shareable: true, key: cache.Key{Document: c.document.Digest, Variables: string(c.variables)}}
+	c.caching = caching{shareable: true, key: cache.NewKey(&c.document.Digest, c.variables)}
 	if !config.Cache.Disabled {
 		c.fresh, c.kept = ttl, ttl+min(config.Cache.StaleIfError, math.MaxInt64-ttl)
 	}
@@ -104,7 +104,7 @@ func (c *Client) dismissFollowersIfSlow(calls []*call) *time.Timer {
 	if flights == nil {
 		return nil
 	}
-	return time.AfterFunc(patience, func() { c.cache.Dismiss(flights) })
+	return time.AfterFunc(patience, func() { c.cache.Dismiss(flights...) })
 }
 
 // land gives the result of a call's request to its followers and the cache.

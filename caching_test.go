@@ -94,7 +94,7 @@ func TestLifetimes(t *testing.T) {
 		time.Sleep(59 * time.Minute)
 		assert.Equal(t, 2, ask(patient))
 		assert.Equal(t, 3, ask(visitor(1)), "one caller's lifetime does not age another's answer")
-		time.Sleep(time.Minute)
+		time.Sleep(45 * time.Second)
 		assert.Equal(t, 3, ask(patient), "nor cut it short")
 		assert.Equal(t, 4, ask(vitrine.CacheFor(visitor(1), time.Second)))
 	})

@@ -173,7 +173,11 @@ func (l *lane[R]) heedReplicas(now time.Time, lease Lease, wait Wait) {
 		l.refuseLate(now)
 		return
 	}
-	if l.empty() || now.Before(l.paused) || !l.board(now, &lease) {
+	var s *slot[R]
+	if !l.empty() && !now.Before(l.paused) {
+		s = l.board(now, &lease)
+	}
+	if l.launch(s); s == nil {
 		lease.Interval = 0 // No request left, so no gap is owed.
 		l.pacer.replicas.release(lease, 0)
 	}

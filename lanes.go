@@ -49,9 +49,16 @@ type shard[R rider[R]] struct {
 	pacer *pacer[R]
 
 	mu      sync.Mutex
-	lanes   map[laneKey]*lane[R]
-	peak    int         // The most lanes since the map was made.
+	lanes   table[*lane[R]]
+	resting table[restingLane]
 	sweeper *time.Timer // Set only while there are lanes.
+}
+
+// A restingLane is all that is left of a lane that only has an interval to sit
+// out. Most lanes are in this form, which the collector need not scan.
+type restingLane struct {
+	next      time.Duration // Since the pacer's epoch.
+	urgentRun int
 }
 
 func (p *pacer[R]) shardOf(key laneKey) *shard[R] {
@@ -59,41 +66,53 @@ func (p *pacer[R]) shardOf(key laneKey) *shard[R] {
 }
 
 // lane returns the key's lane, or nil if it is new and the table is full. The caller holds s.mu.
-func (s *shard[R]) lane(key laneKey) *lane[R] {
-	if l := s.lanes[key]; l != nil {
+func (s *shard[R]) lane(key laneKey, now time.Time) *lane[R] {
+	if l := s.lanes.entries[key]; l != nil {
 		return l
 	}
-	if s.pacer.lanes.Add(1) > s.pacer.maxLanes {
+	rest, known := s.resting.entries[key]
+	if known {
+		delete(s.resting.entries, key)
+	} else if s.pacer.lanes.Add(1) > s.pacer.maxLanes {
 		s.pacer.lanes.Add(-1)
 		return nil
 	}
-	if s.lanes == nil {
-		s.lanes = map[laneKey]*lane[R]{}
+	if s.sweeper == nil {
 		s.sweeper = time.AfterFunc(sweepEvery, s.sweep)
 	}
 	l := &lane[R]{shard: s, key: key}
-	s.lanes[key] = l
-	s.peak = max(s.peak, len(s.lanes))
+	if next := s.pacer.epoch.Add(rest.next); known && !now.After(next) {
+		l.next, l.urgentRun = next, rest.urgentRun
+	}
+	s.lanes.put(key, l)
 	return l
+}
+
+// retire puts the lane to rest if it can. Those who still hold it find it empty.
+func (l *lane[R]) retire(now time.Time) {
+	if l.idle(now) && l.lanes.entries[l.key] == l {
+		delete(l.lanes.entries, l.key)
+		l.resting.put(l.key, restingLane{l.next.Sub(l.pacer.epoch), l.urgentRun})
+	}
 }
 
 // sweep drops the lanes that would behave the same if they were new.
 func (s *shard[R]) sweep() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now, before := time.Now(), len(s.lanes)
-	maps.DeleteFunc(s.lanes, func(_ laneKey, l *lane[R]) bool { return l.forgettable(now) })
-	s.pacer.lanes.Add(int64(len(s.lanes) - before))
-
-	if len(s.lanes) == 0 {
-		s.lanes, s.peak, s.sweeper = nil, 0, nil
-		return
+	now, before := time.Now(), s.size()
+	elapsed := now.Sub(s.pacer.epoch)
+	s.lanes.drop(func(l *lane[R]) bool { return l.idle(now) && !now.Before(l.next) })
+	s.resting.drop(func(rest restingLane) bool { return rest.next <= elapsed })
+	s.pacer.lanes.Add(s.size() - before)
+	if s.size() == 0 {
+		s.sweeper = nil
+	} else {
+		s.sweeper.Reset(sweepEvery)
 	}
-	if len(s.lanes) < s.peak/4 { // A map never gives its memory back.
-		s.lanes, s.peak = maps.Collect(maps.All(s.lanes)), len(s.lanes)
-	}
-	s.sweeper.Reset(sweepEvery)
 }
+
+func (s *shard[R]) size() int64 { return int64(len(s.lanes.entries) + len(s.resting.entries)) }
 
 // close refuses every waiting rider with [ErrClosed], and every later one.
 func (p *pacer[R]) close() {
@@ -106,7 +125,7 @@ func (p *pacer[R]) close() {
 func (s *shard[R]) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, l := range s.lanes {
+	for _, l := range s.lanes.entries {
 		l.dismiss(func(r R) bool {
 			r.refuse(ErrClosed)
 			return true
@@ -116,6 +135,27 @@ func (s *shard[R]) close() {
 	if s.sweeper != nil {
 		s.sweeper.Stop()
 	}
-	s.pacer.lanes.Add(-int64(len(s.lanes)))
-	s.lanes = nil
+	s.pacer.lanes.Add(-s.size())
+	s.lanes, s.resting = table[*lane[R]]{}, table[restingLane]{}
+}
+
+// A table is a map that gives its memory back, which Go's own never does.
+type table[V any] struct {
+	entries map[laneKey]V
+	peak    int // The most entries since the map was made.
+}
+
+func (t *table[V]) put(key laneKey, value V) {
+	if t.entries == nil {
+		t.entries = map[laneKey]V{}
+	}
+	t.entries[key] = value
+	t.peak = max(t.peak, len(t.entries))
+}
+
+func (t *table[V]) drop(gone func(V) bool) {
+	maps.DeleteFunc(t.entries, func(_ laneKey, value V) bool { return gone(value) })
+	if len(t.entries) < t.peak/4 {
+		t.entries, t.peak = maps.Collect(maps.All(t.entries)), len(t.entries)
+	}
 }

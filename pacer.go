@@ -31,6 +31,7 @@ type pacer[R rider[R]] struct {
 	replicas *replicas // nil when this process paces alone.
 	depart   func(*slot[R])
 
+	epoch    time.Time
 	seed     maphash.Seed
 	shards   [shardCount]shard[R]
 	maxLanes int64
@@ -92,7 +93,7 @@ type lane[R rider[R]] struct {
 
 // newPacer returns a pacer that calls depart, on a goroutine of its own, for each slot that leaves.
 func newPacer[R rider[R]](limit Limit, replicas *replicas, depart func(*slot[R])) *pacer[R] {
-	p := &pacer[R]{limit: limit, replicas: replicas, depart: depart, seed: maphash.MakeSeed(), maxLanes: maxLanes}
+	p := &pacer[R]{limit: limit, replicas: replicas, depart: depart, epoch: time.Now(), seed: maphash.MakeSeed(), maxLanes: maxLanes}
 	for i := range p.shards {
 		p.shards[i].pacer = p
 	}
@@ -108,7 +109,7 @@ func (p *pacer[R]) enqueue(r R, now time.Time) (*lane[R], error) {
 	if p.closed.Load() {
 		return nil, ErrClosed
 	}
-	l := s.lane(t.key)
+	l := s.lane(t.key, now)
 	if l == nil {
 		return nil, &RateLimitError{sweepEvery, "the client is at its ceiling of active visitors"}
 	}
@@ -121,9 +122,6 @@ func (p *pacer[R]) enqueue(r R, now time.Time) (*lane[R], error) {
 		}
 		t.place = p.places.Add(1)
 	}
-	if l.empty() && l.unanswered == nil && now.After(l.next) {
-		l.urgentRun = 0
-	}
 
 	queue := &l.ordinary
 	if t.urgent {
@@ -132,7 +130,7 @@ func (p *pacer[R]) enqueue(r R, now time.Time) (*lane[R], error) {
 	at, _ := slices.BinarySearchFunc(*queue, t.place, func(r R, place uint64) int { return cmp.Compare(r.ticket().place, place) })
 	*queue = slices.Insert(*queue, at, r)
 	l.count(1, t.size)
-	l.advance(now)
+	l.launch(l.advance(now))
 	return l, nil
 }
 
@@ -195,24 +193,43 @@ func (p *pacer[R]) gap() time.Duration {
 	return p.limit.Interval
 }
 
-// advance sends off every slot that is due, and sets the timer for the next.
-func (l *lane[R]) advance(now time.Time) {
+// advance boards every slot that is due, and sets the timer for the next. It
+// returns the last of them, or nil, for the caller to send off.
+func (l *lane[R]) advance(now time.Time) (last *slot[R]) {
 	for !l.asking && !l.empty() {
 		at, known := l.due(now)
 		switch {
 		case !known: // The end of a request or of a hold will call advance.
 			l.sleep()
-			return
+			return last
 		case at.After(now):
 			l.wakeIn(at.Sub(now))
-			return
+			return last
 		case l.pacer.replicas.reachable():
 			l.askReplicas()
 		default:
-			l.board(now, nil)
+			l.launch(last)
+			last = l.board(now, nil)
 		}
 	}
 	l.sleep()
+	return last
+}
+
+func (l *lane[R]) launch(s *slot[R]) {
+	if s != nil {
+		go l.pacer.depart(s)
+	}
+}
+
+// tick is the timer's. Its goroutine is new, so it can send the request itself.
+func (l *lane[R]) tick() {
+	l.mu.Lock()
+	s := l.advance(time.Now())
+	l.mu.Unlock()
+	if s != nil {
+		l.pacer.depart(s)
+	}
 }
 
 // due returns when the head of the queue may leave, if that can be known yet.
@@ -242,8 +259,8 @@ func (l *lane[R]) turn() *[]R {
 	return &l.ordinary
 }
 
-// board fills a slot from the queue whose turn it is. If all are excused, no slot is spent.
-func (l *lane[R]) board(now time.Time, lease *Lease) (departed bool) {
+// board fills a slot from the queue whose turn it is. If all are excused, it spends none and returns nil.
+func (l *lane[R]) board(now time.Time, lease *Lease) *slot[R] {
 	var aboard []R
 	queue := l.turn()
 	l.remove(queue, func(r R) bool {
@@ -257,13 +274,12 @@ func (l *lane[R]) board(now time.Time, lease *Lease) (departed bool) {
 		return true
 	})
 	if len(aboard) == 0 {
-		return false
+		return nil
 	}
 	if l.urgentRun++; queue == &l.ordinary {
 		l.urgentRun = 0
 	}
-	go l.pacer.depart(l.open(aboard, now, lease))
-	return true
+	return l.open(aboard, now, lease)
 }
 
 // withdraw takes r out of the queue, and reports false if it was no longer there.
@@ -317,7 +333,8 @@ func (l *lane[R]) update(change func(now time.Time)) {
 	defer l.mu.Unlock()
 	now := time.Now()
 	change(now)
-	l.advance(now)
+	l.launch(l.advance(now))
+	l.retire(now)
 }
 
 // poke makes the lane look again at what is due.
@@ -325,7 +342,7 @@ func (l *lane[R]) poke() { l.update(func(time.Time) {}) }
 
 func (l *lane[R]) wakeIn(d time.Duration) {
 	if l.timer == nil {
-		l.timer = time.AfterFunc(d, l.poke)
+		l.timer = time.AfterFunc(d, l.tick)
 	} else {
 		l.timer.Reset(d)
 	}
@@ -340,12 +357,13 @@ func (l *lane[R]) sleep() {
 
 func (l *lane[R]) empty() bool { return len(l.urgent)+len(l.ordinary) == 0 }
 
-func (l *lane[R]) forgettable(now time.Time) bool {
+// idle reports that the lane has nothing to remember but its interval.
+func (l *lane[R]) idle(now time.Time) bool {
 	remembered := l.paused
 	if l.strikes > 0 {
 		remembered = remembered.Add(maxBackoff)
 	}
-	return l.empty() && !l.asking && !now.Before(later(l.next, remembered)) && l.budget.whole(now)
+	return l.empty() && !l.asking && !now.Before(remembered) && l.budget.whole(now)
 }
 
 func later(a, b time.Time) time.Time {

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,73 +26,72 @@ const (
 	retryReserve = 100 * retryCost
 )
 
-// A retrier runs each call's go-retryablehttp loop. The lane is that loop's
+// A retrier runs a call's retries in a go-retryablehttp loop. The lane is that loop's
 // transport and owns all waiting, so a retry keeps its place and merges afresh.
 //
 // The loop never sees the real request, response or connection pool, which puts
 // its habits of replaying, redirecting and closing idle connections out of reach.
 type retrier struct {
-	client retryablehttp.Client
+	loop   retryablehttp.Client
 	budget atomic.Int64
 }
 
 func newRetrier() *retrier {
 	r := new(retrier)
 	r.budget.Store(retryReserve)
-	r.client = retryablehttp.Client{
+	r.loop = retryablehttp.Client{
 		HTTPClient: &http.Client{Transport: laneTransport{}},
-		RetryMax:   maxAttempts - 1,
+		RetryMax:   maxAttempts - 2, // The loop begins with the first retry.
 		Backoff:    func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return 0 },
 		CheckRetry: func(ctx context.Context, _ *http.Response, _ error) (bool, error) {
-			return r.shouldRetry(ctx.(*loop)), nil
+			return r.shouldRetry(attemptsIn(ctx)), nil
 		},
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	return r
 }
 
-// A loop is one call's run of attempts, and the context of the request that stands
-// for it. It is never done: the lane watches the caller's context, and
-// go-retryablehttp would drop the last outcome.
-type loop struct {
-	context.Context
-	request  *http.Request
-	response http.Response
-
-	call     *call
-	attempts int
-	last     outcome
+// attempts are those that a call has made.
+type attempts struct {
+	call  *call
+	count int
+	last  outcome
 }
 
-var loops = sync.Pool{New: func() any {
-	l := &loop{Context: context.Background(), response: http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}}
-	l.request = (&http.Request{Method: http.MethodPost, URL: &url.URL{Scheme: "lane"}, Header: http.Header{}}).WithContext(l)
-	return l
-}}
+type attemptsKey struct{}
 
+func attemptsIn(ctx context.Context) *attempts { return ctx.Value(attemptsKey{}).(*attempts) }
+
+// run makes the first attempt outside the loop, which nearly no call needs and each would pay for.
 func (r *retrier) run(c *call) outcome {
 	r.adjustBudget(retryEarning)
-	l := loops.Get().(*loop)
-	l.call = c
-	_, _ = r.client.Do(&retryablehttp.Request{Request: l.request}) //nolint:bodyclose // The response is a stand-in.
-	result := l.last
-	l.call, l.attempts, l.last = nil, 0, outcome{}
-	loops.Put(l)
-	return result
+	first := attempts{call: c}
+	if first.next(); !r.shouldRetry(&first) {
+		return first.last
+	}
+	return r.retry(first)
+}
+
+func (r *retrier) retry(a attempts) outcome {
+	// The lane watches the caller's context. If the loop did too, it would drop the last outcome.
+	ctx := context.WithValue(context.Background(), attemptsKey{}, &a)
+	standIn := &http.Request{Method: http.MethodPost, URL: &url.URL{Scheme: "lane"}}
+	_, _ = r.loop.Do(&retryablehttp.Request{Request: standIn.WithContext(ctx)}) //nolint:bodyclose // It has no body.
+	return a.last
 }
 
 // shouldRetry is the one place that decides a retry.
-func (r *retrier) shouldRetry(l *loop) bool {
-	if l.attempts == maxAttempts {
+func (r *retrier) shouldRetry(a *attempts) bool {
+	if a.count == maxAttempts {
 		return false
 	}
-	switch l.last.verdict {
+	switch a.last.verdict {
 	case throttled: // Free: the lane's pause already bounds these.
 		return true
 	case unsent:
 		return r.adjustBudget(-retryCost)
 	case interrupted:
-		return !l.call.document.Mutation && r.adjustBudget(-retryCost)
+		return !a.call.document.Mutation && r.adjustBudget(-retryCost)
 	default:
 		return false
 	}
@@ -113,30 +111,33 @@ func (r *retrier) adjustBudget(change int64) bool {
 	}
 }
 
-// laneTransport makes one attempt. Its outcome stays with the loop.
+// laneTransport makes the next attempt of its request's call, which keeps the outcome.
 type laneTransport struct{}
 
 func (laneTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	l := request.Context().(*loop)
-	result := l.call.attempt(l.last.outage())
+	attemptsIn(request.Context()).next()
+	return &http.Response{StatusCode: http.StatusNoContent, Body: http.NoBody}, nil
+}
+
+func (a *attempts) next() {
+	result := a.call.attempt(a.last.outage())
 	if result.verdict == withdrawn {
-		result.err = l.explainWithdrawal(result.err)
-	} else if l.attempts > 0 && result.origin == OriginAPI {
-		l.call.info.Retries++
+		result.err = a.explainWithdrawal(result.err)
+	} else if a.count > 0 && result.origin == OriginAPI {
+		a.call.info.Retries++
 	}
-	l.attempts++
-	l.last = result
-	return &l.response, nil
+	a.count++
+	a.last = result
 }
 
 // explainWithdrawal keeps the failure that the call was waiting to retry.
-func (l *loop) explainWithdrawal(cause error) error {
-	limited := errors.Is(cause, ErrRateLimited)
-	if failure := l.last.failure(); limited && failure != nil { // An outage must not read as a limit.
+func (a *attempts) explainWithdrawal(cause error) error {
+	limited, failure := errors.Is(cause, ErrRateLimited), a.last.failure()
+	if limited && failure != nil { // An outage must not read as a limit.
 		return failure
 	}
-	l.call.info.Refused = limited
-	return join(cause, l.last.failure())
+	a.call.info.Refused = limited
+	return join(cause, failure)
 }
 
 // neverSent reports whether a transport's error proves that no connection was made.

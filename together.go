@@ -3,8 +3,10 @@ package vitrine
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -42,6 +44,8 @@ func Together(ctx context.Context, functions ...func(context.Context) error) err
 
 // A group holds its members' queries back while any member may still add one.
 type group struct {
+	unstarted atomic.Int64 // Members whose goroutines have not been scheduled yet.
+
 	mu      sync.Mutex
 	running int // Members that are neither inside a call nor done.
 	hold    *hold
@@ -81,6 +85,7 @@ func enrol(parent *member, n int) []member {
 		g = parent.group
 	}
 	members := slices.Repeat([]member{{group: g, parent: parent, err: errExited}}, n)
+	g.unstarted.Add(int64(n))
 	g.change(func() {
 		g.running += n
 		if parent != nil {
@@ -91,6 +96,7 @@ func enrol(parent *member, n int) []member {
 }
 
 func (m *member) run(ctx context.Context, function func(context.Context) error) {
+	m.group.unstarted.Add(-1)
 	defer m.group.change(func() {
 		if m.parent != nil {
 			m.parent.set(m.parent.blocks-1, m.parent.done)
@@ -129,6 +135,15 @@ func (g *group) change(apply func()) {
 	}
 }
 
+// expire ends a hold whose time is up, though not before every member has had a chance to call.
+func (g *group) expire(h *hold) {
+	for g.unstarted.Load() > 0 {
+		runtime.Gosched()
+	}
+	runtime.Gosched()
+	g.change(func() { h.released.Store(true) })
+}
+
 // gather returns the hold for a query that is about to enter its lane.
 func (m *member) gather() *hold {
 	g := m.group
@@ -136,7 +151,7 @@ func (m *member) gather() *hold {
 	defer g.mu.Unlock()
 	if g.hold == nil {
 		h := new(hold)
-		g.hold, g.expiry = h, fairTimeout(maxHold, func() { g.change(func() { h.released.Store(true) }) })
+		g.hold, g.expiry = h, fairTimeout(maxHold, func() { g.expire(h) })
 	}
 	return g.hold
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -17,32 +18,35 @@ const (
 )
 
 // A Key identifies a call by its whole document and all its variables.
-type Key struct {
-	Document  [sha256.Size]byte
-	Variables string
+type Key string
+
+// NewKey returns the key of a document's digest and a call's variables.
+func NewKey(document *[sha256.Size]byte, variables []byte) Key {
+	return Key(string(document[:]) + string(variables))
 }
 
 type entry struct {
 	data     []byte
 	asked    time.Time // The data is no older than this.
 	lifetime time.Duration
+	purges   int64 // Before it was asked for. After one more it is void.
 }
 
 // A Cache is safe for concurrent use.
 type Cache struct {
 	entries *otter.Cache[Key, entry]
+	purges  atomic.Int64
 
 	mu      sync.Mutex
 	flights map[Key]*Flight // One for each call on the wire, so the lanes bound it.
-	purges  int
-	cleanup *time.Timer // Set only while there are entries, so an idle client runs nothing.
+	cleanup *time.Timer     // Set only while there are entries, so an idle client runs nothing.
 }
 
 // A Flight is one attempt to fetch a key.
 type Flight struct {
 	key    Key
 	began  time.Time
-	purges int
+	purges int64
 	done   chan struct{} // Made for the first follower.
 	ended  bool
 	data   []byte
@@ -61,13 +65,22 @@ func New(maxBytes int64) *Cache {
 		entries: otter.Must(&otter.Options[Key, entry]{
 			MaximumWeight: uint64(maxBytes),
 			Weigher: func(key Key, e entry) uint32 {
-				return uint32(len(key.Variables) + cap(e.data) + entryOverhead)
+				return uint32(len(key) + cap(e.data) + entryOverhead)
 			},
-			ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[Key, entry]) time.Duration { return e.Value.lifetime }),
+			ExpiryCalculator: expiry{},
 			Clock:            clock{time.Now()},
 			Executor:         func(upkeep func()) { upkeep() },
 		}),
 	}
+}
+
+// expiry never cuts an entry's life short, as some caller may accept an older answer.
+type expiry struct{}
+
+func (expiry) ExpireAfterCreate(e otter.Entry[Key, entry]) time.Duration { return e.Value.lifetime }
+func (expiry) ExpireAfterRead(e otter.Entry[Key, entry]) time.Duration   { return e.ExpiresAfter() }
+func (expiry) ExpireAfterUpdate(e otter.Entry[Key, entry], _ entry) time.Duration {
+	return max(e.Value.lifetime, e.ExpiresAfter())
 }
 
 // clock is monotonic, and has no ticks, which spares otter's goroutine.
@@ -81,7 +94,7 @@ func (c *Cache) Get(key Key, maxAge time.Duration) []byte {
 	if maxAge <= 0 {
 		return nil
 	}
-	if e, ok := c.entries.GetIfPresent(key); ok && time.Since(e.asked) < maxAge {
+	if e, ok := c.entries.GetIfPresent(key); ok && e.purges == c.purges.Load() && time.Since(e.asked) < maxAge {
 		return e.data
 	}
 	return nil
@@ -100,53 +113,61 @@ type Find struct {
 	Follow, Lead *Flight
 }
 
-// Look grants a wish in one step, so that of many callers at once only one leads.
+// Look grants a wish so that, of many callers at once, only one leads.
 func (c *Cache) Look(key Key, wish Wish) Find {
-	if !wish.Lead { // A hit on arrival takes no lock.
-		if data := c.Get(key, wish.MaxAge); data != nil {
-			return Find{Data: data}
+	var find Find
+	if wish.Lead { // A flight lands before it ends, so in this order one of the two is seen.
+		if find = c.join(key, wish); find.Follow != nil {
+			return find
 		}
+	}
+	if data := c.Get(key, wish.MaxAge); data != nil {
+		if find.Lead != nil {
+			c.Dismiss(find.Lead)
+		}
+		return Find{Data: data}
+	}
+	if wish.Lead {
+		return find
+	}
+	return c.join(key, wish)
+}
+
+func (c *Cache) join(key Key, wish Wish) Find {
+	var own *Flight
+	if wish.Lead {
+		own = &Flight{key: key, began: time.Now()}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	flight := c.flights[key]
-	if wish.Lead {
-		if data := c.Get(key, wish.MaxAge); data != nil {
-			return Find{Data: data}
-		}
-	}
-	switch {
-	case flight != nil && wish.Follow:
+	if flight := c.flights[key]; flight != nil && wish.Follow {
 		if flight.done == nil {
 			flight.done = make(chan struct{})
 		}
 		return Find{Follow: flight}
-	case wish.Lead:
-		flight = &Flight{key: key, began: time.Now(), purges: c.purges}
-		c.flights[key] = flight
-		return Find{Lead: flight}
 	}
-	return Find{}
+	if own != nil {
+		own.purges, c.flights[key] = c.purges.Load(), own
+	}
+	return Find{Lead: own}
 }
 
 // Land ends a flight with its data, or nil if it had any error, and keeps the data for lifetime.
 func (c *Cache) Land(flight *Flight, data []byte, lifetime time.Duration) {
+	keep := data != nil && lifetime > 0 && flight.purges == c.purges.Load()
+	if keep {
+		c.entries.Set(flight.key, entry{data, flight.began, min(lifetime, math.MaxInt64/2), flight.purges})
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if data != nil && lifetime > 0 && flight.purges == c.purges {
-		if old, ok := c.entries.GetEntryQuietly(flight.key); ok { // Some caller may accept an older answer.
-			lifetime = max(lifetime, old.Value.lifetime)
-		}
-		c.entries.Set(flight.key, entry{data, flight.began, min(lifetime, math.MaxInt64/2)})
-		if c.cleanup == nil {
-			c.cleanup = time.AfterFunc(cleanupEvery, c.dropExpired)
-		}
+	if keep && c.cleanup == nil {
+		c.cleanup = time.AfterFunc(cleanupEvery, c.dropExpired)
 	}
 	c.end(flight, data)
 }
 
 // Dismiss sends the flights' followers on their way, and admits no more. The flights may still land.
-func (c *Cache) Dismiss(flights []*Flight) {
+func (c *Cache) Dismiss(flights ...*Flight) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, flight := range flights {
@@ -182,7 +203,7 @@ func (c *Cache) dropExpired() {
 func (c *Cache) Purge() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.purges++
+	c.purges.Add(1)
 	clear(c.flights)
 	c.entries.InvalidateAll()
 	if c.cleanup != nil {

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	stdjson "encoding/json"
 	"errors"
-	"io"
 	"strings"
 	"sync"
 
@@ -68,10 +67,7 @@ func Members(object []byte, visit func(name, value []byte)) error {
 		}
 		visit(unquote(name), value)
 	}
-	if _, err := s.decoder.ReadToken(); err != nil {
-		return errNotObject
-	}
-	if _, err := s.decoder.ReadToken(); !errors.Is(err, io.EOF) {
+	if _, err := s.decoder.ReadToken(); err != nil || len(bytes.TrimLeft(object[s.decoder.InputOffset():], " \t\r\n")) > 0 {
 		return errNotObject
 	}
 	return nil
