@@ -92,7 +92,7 @@ func FromPeer() Source {
 
 func fromPeer(r *http.Request) (addr netip.Addr, isProxy bool) {
 	addr = peer(r)
-	return addr, isLocal(addr) && len(r.Header[forwardedFor]) > 0
+	return addr, isInternal(addr) && len(r.Header[forwardedFor]) > 0
 }
 
 // BehindProxies reads X-Forwarded-For from the right, and takes the first address
@@ -127,7 +127,7 @@ func BehindHops(n int) Source {
 		for entry := range fromTheRight(r.Header[forwardedFor]) {
 			if hop++; hop == n {
 				addr := parseAddr(entry)
-				return addr, isLocal(addr)
+				return addr, isInternal(addr)
 			}
 		}
 		return netip.Addr{}, false
@@ -146,7 +146,7 @@ func FromHeader(name string, proxies ...netip.Prefix) Source {
 		addr, values := peer(r), r.Header[key]
 		switch {
 		case !trusted(addr):
-			return addr, isLocal(addr) && len(values) > 0
+			return addr, isInternal(addr) && len(values) > 0
 		case len(values) == 0:
 			return addr, true
 		case len(values) > 1: // One of them is the shopper's own claim.
@@ -175,6 +175,13 @@ func trust(proxies []netip.Prefix) func(netip.Addr) bool {
 }
 
 func isLocal(addr netip.Addr) bool { return addr.IsLoopback() || addr.IsPrivate() }
+
+var sharedAddressSpace = netip.MustParsePrefix("100.64.0.0/10")
+
+// isInternal adds the ranges that cloud networks give to proxies. They are not trusted by default, but no shopper has one.
+func isInternal(addr netip.Addr) bool {
+	return isLocal(addr) || addr.IsLinkLocalUnicast() || sharedAddressSpace.Contains(addr)
+}
 
 func peer(r *http.Request) netip.Addr {
 	if addr := parseAddr(r.RemoteAddr); addr.IsValid() {

@@ -71,6 +71,7 @@ func TestWhoIsTheVisitor(t *testing.T) {
 
 		{"default trust of loopback", vitrine.BehindProxies(), "[::1]:1", []string{"203.0.113.7, 172.16.0.1"}, shopper, false},
 		{"default distrust", vitrine.BehindProxies(), stranger, []string{shopper}, "198.51.100.1", false},
+		{"a cloud's own proxy", vitrine.BehindProxies(), "100.64.0.1:1", []string{shopper}, "100.64.0.1", true},
 		{"a Unix socket", vitrine.BehindProxies(), "@", []string{shopper}, shopper, false},
 
 		{"the peer", vitrine.FromPeer(), stranger, []string{shopper}, "198.51.100.1", false},
