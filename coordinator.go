@@ -168,7 +168,7 @@ func (l *lane[R]) heedReplicas(now time.Time, lease Lease, wait Wait) {
 		if wait.Paused || l.pacer.limit.AllowBursts {
 			l.paused = later(l.paused, until)
 		} else {
-			l.unanswered, l.next = nil, later(l.next, until)
+			l.unanswered, l.next = nil, until
 		}
 		l.refuseLate(now)
 		return
