@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/vitrine-go/vitrine/mockserver/internal/engine"
 )
 
 // A Fault is a misbehaviour of the API, and the requests that meet it. With only
@@ -56,7 +58,7 @@ const (
 	ResetAfter      FaultKind = "reset-after"       // the request runs, and then the connection is reset
 	RequestError    FaultKind = "request-error"     // a GraphQL error with no path and no data
 	FieldError      FaultKind = "field-error"       // a GraphQL error with a path, on Fields or else the first root field
-	ExpiredSession  FaultKind = "expired-session"   // TKN100, for a document that passes a customerAccessToken
+	ExpiredSession  FaultKind = "expired-session"   // TKN100, for a request that passes a customerAccessToken
 	SilentNonAdd    FaultKind = "silent-non-add"    // an add to cart succeeds and adds nothing
 	DeclinedPayment FaultKind = "declined-payment"  // checkoutComplete fails, and the cart stays open
 )
@@ -127,13 +129,35 @@ func (f *Fault) defaultFields(fields ...string) {
 
 // matches keeps a fault's count from being spent on a request that it cannot affect.
 func (f *Fault) matches(c *call) bool {
-	switch {
-	case f.Kind == FieldError && len(c.fields) == 0:
-		return false
-	case f.Kind == ExpiredSession && (c.op == nil || !strings.Contains(c.Query, "customerAccessToken")):
+	switch f.Kind {
+	case FieldError:
+		return slices.ContainsFunc(c.fields, f.covers)
+	case ExpiredSession:
+		return f.coversOne(c, func(_ string, args engine.Args) bool { return args.String("customerAccessToken") != "" })
+	case SilentNonAdd:
+		return f.coversOne(c, func(field string, args engine.Args) bool {
+			return field != "createCheckout" || len(engine.Items[engine.Args](args, "products")) > 0
+		})
+	default:
+		return len(f.Fields) == 0 || slices.ContainsFunc(c.fields, f.covers)
+	}
+}
+
+func (f *Fault) covers(field string) bool {
+	return len(f.Fields) == 0 || slices.Contains(f.Fields, field)
+}
+
+// coversOne reports whether the fault covers a root field of c that it would affect.
+func (f *Fault) coversOne(c *call, affected func(field string, args engine.Args) bool) bool {
+	if c.op == nil {
 		return false
 	}
-	return len(f.Fields) == 0 || slices.ContainsFunc(c.fields, func(name string) bool { return slices.Contains(f.Fields, name) })
+	for field, args := range c.op.Arguments() {
+		if f.covers(field) && affected(field, args) {
+			return true
+		}
+	}
+	return false
 }
 
 // runs reports whether a request that meets the fault is executed.

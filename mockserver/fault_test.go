@@ -114,8 +114,18 @@ func TestShopFaultsWaitForARequestThatTheyAffect(t *testing.T) {
 	onFakeClock(t, "expired session", func(t *testing.T, c caller) {
 		c.inject(mockserver.Fault{Kind: mockserver.ExpiredSession, Count: 1})
 		assert.NotContains(t, c.query(shopQuery).body, "errors")
+		guest := `query($customerAccessToken: String) { __typename checkout(checkoutId: "x", customerAccessToken: $customerAccessToken) { total } }`
+		assert.Equal(t, 200, c.query(guest).status)
+		assert.Zero(t, c.Totals().Faults)
 		assert.Contains(t, c.query(customer).body, "TKN100")
 		assert.Contains(t, c.query(customer).body, "cliente@example.com")
+	}, mockserver.Unlimited())
+
+	onFakeClock(t, "silent non-add", func(t *testing.T, c caller) {
+		c.inject(mockserver.Fault{Kind: mockserver.SilentNonAdd, Count: 1})
+		assert.NotContains(t, c.query(`mutation { createCheckout(products: []) { total } }`).body, "errors")
+		assert.Contains(t, c.query(newCart).body, `"products":[]`)
+		assert.Contains(t, c.query(newCart).body, `"quantity":1`)
 	}, mockserver.Unlimited())
 
 	onFakeClock(t, "declined payment", func(t *testing.T, c caller) {

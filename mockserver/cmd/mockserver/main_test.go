@@ -103,7 +103,7 @@ func TestMistakesStopTheCommand(t *testing.T) {
 		"config: open":                                     {"-config", "absent.yaml"},
 		"schema: open":                                     {"-schema", "absent.json"},
 		`kind: "bucket" is not one of`:                     {"-policy", "bucket"},
-		"-window":                                          {"-window", "10"},
+		"-window: time: missing unit":                      {"-window", "10"},
 		`-fault: line 1: want "key: value" pairs`:          {"-fault", "hang"},
 		`unexpected argument "mock.yaml"`:                  {"mock.yaml"},
 	} {

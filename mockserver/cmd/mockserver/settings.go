@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/vitrine-go/vitrine/mockserver"
 	"github.com/vitrine-go/vitrine/mockserver/internal/config"
@@ -73,8 +74,8 @@ func (s *settings) applyFlags(args []string, help io.Writer) error {
 	flags.StringVar((*string)(&p.Kind), "policy", string(p.Kind),
 		"`kind` of limit: gap, cost, fixed, sliding-log, sliding-counter, token, leaky, concurrency, penalty or none\n(default gap, or sliding-log with -limit)")
 	flags.IntVar(&p.Limit, "limit", p.Limit, "`number` of requests a window, or in flight (default 240, or 1 in flight)")
-	flags.DurationVar(&p.Window, "window", p.Window, "the limit's window, such as 10s (default 120s)")
-	flags.DurationVar(&p.Block, "block", p.Block, "how long penalty blocks an address (default two windows)")
+	flags.Func("window", "`duration` of the limit's window, such as 10s (default 120s)", durationInto(&p.Window))
+	flags.Func("block", "`duration` for which penalty blocks an address (default two windows)", durationInto(&p.Block))
 	flags.IntVar(&p.Queue, "queue", p.Queue, "`number` of excess requests from an address that wait instead of failing")
 	flags.StringVar((*string)(&p.RetryAfter), "retry-after", string(p.RetryAfter), "`form` of Retry-After: round-up (default), truncate, date or omit")
 	flags.Uint64Var(&s.Seed, "seed", s.Seed, "`number` that seeds the faults' chances and jitter")
@@ -97,6 +98,14 @@ func (s *settings) applyFlags(args []string, help io.Writer) error {
 		err = fmt.Errorf("unexpected argument %q; -h lists the flags", flags.Arg(0))
 	}
 	return err
+}
+
+// durationInto says what is wrong with a value, where flag.DurationVar says only "parse error".
+func durationInto(d *time.Duration) func(string) error {
+	return func(text string) (err error) {
+		*d, err = time.ParseDuration(text)
+		return err
+	}
 }
 
 func (s *settings) options() ([]mockserver.Option, error) {

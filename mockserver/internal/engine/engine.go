@@ -9,6 +9,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"iter"
 	"net/http"
 
 	"github.com/maypok86/otter/v2"
@@ -81,6 +82,22 @@ func (op *Operation) Mutation() bool { return op.document.operation.Operation ==
 // Fields returns the names, not the aliases, of the root fields that will run, in order.
 // The slice is shared and must not be changed.
 func (op *Operation) Fields() []string { return op.plan.rootFields }
+
+// Arguments yields the name and arguments of each root field that will run.
+// Arguments that cannot be coerced are nil.
+func (op *Operation) Arguments() iter.Seq2[string, Args] {
+	return func(yield func(string, Args) bool) {
+		for _, f := range op.plan.root.fields {
+			var args Args
+			if f.def != nil { // __typename has no definition
+				args, _ = op.engine.coerceArguments(f, op.variables)
+			}
+			if !yield(f.name, args) {
+				return
+			}
+		}
+	}
+}
 
 // Prepare validates a request. An invalid document is refused with status 400,
 // and variables that do not fit it with 500.
