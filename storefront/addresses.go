@@ -32,9 +32,12 @@ func (a Address) input() (object, error) {
 		return nil, err
 	}
 	// A looked-up address can have the name of the country, and the API takes its code.
-	country := strings.ToUpper(cmp.Or(a.Country, "BR"))
+	country := strings.ToUpper(cmp.Or(strings.TrimSpace(a.Country), "BR"))
 	if country == "BRASIL" || country == "BRAZIL" {
 		country = "BR"
+	}
+	if len(country) != 2 {
+		return nil, invalid("%.20q is not a two-letter country code", a.Country)
 	}
 	return object{
 		"receiverName":   a.Receiver,

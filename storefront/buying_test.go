@@ -52,6 +52,26 @@ func TestAddNoticesWhatDidNotGoIn(t *testing.T) {
 	})
 }
 
+func TestAnItemCanBeRetriedInANewCart(t *testing.T) {
+	withMock(t, func(t *testing.T, r *rig) {
+		item := sf.Item{VariantID: lampVariant, InCart: 2}
+		require.ErrorIs(t, errorOf(r.Cart.Add(r.ctx, someCart, item)), sf.ErrCartNotFound)
+		cart, err := r.Cart.Add(r.ctx, noCart, item)
+		require.NoError(t, err)
+		assert.Equal(t, 1, cart.Count())
+	})
+}
+
+func TestAnOrdersStatusCanBeBranchedOn(t *testing.T) {
+	withMock(t, func(t *testing.T, r *rig) {
+		r.Shop = r.WithCustomer(customerToken)
+		order := r.order()
+		assert.Equal(t, int64(2), order.Status.ID)
+		assert.Equal(t, order.Status, order.History[0])
+		assert.Equal(t, sf.OrderAwaitingPayment, must(r.Checkout.Outcome(r.ctx, order.CartID)).Orders[0].Status)
+	})
+}
+
 func TestSetQuantityIsRightHoweverTheAPIReadsIt(t *testing.T) {
 	holding := func(quantity string) string {
 		return `{"data":{"result":{"lines":[{"variantId":1,"quantity":` + quantity + `},{"variantId":1,"quantity":1,"gift":true}]}}}`
@@ -198,12 +218,18 @@ func TestBadInputSendsNothing(t *testing.T) {
 			"shippingQuoteId is not":       errorOf(r.Checkout.SelectShipping(r.ctx, someCart, sf.ShippingChoice{QuoteID: "sedex"})),
 			"addressId is empty":           errorOf(r.Checkout.SetAddress(r.ctx, someCart, "")),
 			"rating 6":                     errorOf(r.Products.AddReview(r.ctx, 1, contact, 6, "")),
+			"has no quantity":              errorOf(r.Products.Price(r.ctx, sf.Units{VariantID: 1})),
+			"quantity -2":                  r.EventLists.Add(r.ctx, "lista", sf.Units{VariantID: 1, Quantity: -2}),
+			"two-letter country":           errorOf(r.Customers.AddAddress(r.ctx, sf.Address{CEP: paulista, Country: "Portugal"})),
+			"WithFields needs a pointer":   errorOf(r.WithFields("cep", struct{}{}).Cart.Add(r.ctx, noCart)),
 			"no partner token":             errorOf(r.Partners.Get(r.ctx, sf.PartnerToken{})),
 		} {
 			require.ErrorIs(t, err, sf.ErrInvalidInput, cause)
 			require.ErrorContains(t, err, cause)
 		}
-		require.ErrorIs(t, errorOf(r.Cart.Get(r.ctx, sf.CartIDFrom("cookie estragado"))), sf.ErrCartNotFound)
+		for _, cookie := range []string{"cookie estragado", "urn:uuid:" + someCart.Reveal(), "{" + someCart.Reveal() + "}"} {
+			require.ErrorIs(t, errorOf(r.Cart.Get(r.ctx, sf.CartIDFrom(cookie))), sf.ErrCartNotFound)
+		}
 		assert.Empty(t, api.exchanges)
 	})
 }

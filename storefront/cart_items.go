@@ -10,10 +10,22 @@ import (
 	"github.com/vitrine-go/vitrine"
 )
 
-// Units is a quantity of one variant.
+// Units is a quantity of one variant, which must be at least 1.
 type Units struct {
 	VariantID VariantID `json:"productVariantId"`
 	Quantity  int       `json:"quantity"`
+}
+
+func checkUnits(units []Units) error {
+	for _, u := range units {
+		if u.Quantity == 0 {
+			return invalid("variant %d has no quantity", u.VariantID)
+		}
+		if err := checkItems(Item{VariantID: u.VariantID, Quantity: u.Quantity}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Item is something to put in a cart or take from it.
@@ -21,7 +33,7 @@ type Item struct {
 	VariantID VariantID
 	Quantity  int // 1 unless set
 	// InCart is how many the cart already has, if you know. Without it, Add cannot
-	// notice that more of a variant failed to go in.
+	// notice that more of a variant failed to go in. A new cart has none.
 	InCart int
 
 	Customizations []Customization
@@ -90,6 +102,9 @@ func (s CartService) Add(ctx context.Context, id CartID, items ...Item) (Cart, e
 
 	wanted := make(map[VariantID]int, len(items))
 	for _, item := range items {
+		if id.IsZero() {
+			item.InCart = 0 // it counted a cart that is gone
+		}
 		wanted[item.VariantID] = max(wanted[item.VariantID], item.InCart) + item.quantity()
 	}
 	var short []VariantID
@@ -171,32 +186,4 @@ func (s CartService) RemoveSubscription(ctx context.Context, id CartID, variant 
 // SelectGift chooses the variant of a gift that a promotion put in the cart.
 func (s CartService) SelectGift(ctx context.Context, id CartID, variant VariantID) (Cart, error) {
 	return s.scope.cart(ctx, "SelectGift", id, object{"productVariantId": variant})
-}
-
-// Kit is a [BuyList] that is sold whole, to put in a cart or take from it.
-type Kit struct {
-	ID       int64
-	Quantity int    // 1 unless set
-	GroupID  string // names a CartKit that is already in the cart
-	Products []KitProduct
-}
-
-// KitProduct holds the variants chosen for one product of a [Kit].
-type KitProduct struct {
-	ProductID ProductID `json:"productId"`
-	Variants  []Units   `json:"variants"`
-}
-
-func (k Kit) variables() object {
-	return object{"kitId": k.ID, "quantity": cmp.Or(k.Quantity, 1), "kitGroupId": k.GroupID, "products": k.Products}
-}
-
-// AddKit puts a kit in a cart. Add with no items makes an empty cart for it.
-func (s CartService) AddKit(ctx context.Context, id CartID, kit Kit) (Cart, error) {
-	return s.scope.cart(ctx, "AddKit", id, kit.variables())
-}
-
-// RemoveKit takes a quantity of a kit out of a cart.
-func (s CartService) RemoveKit(ctx context.Context, id CartID, kit Kit) (Cart, error) {
-	return s.scope.cart(ctx, "RemoveKit", id, kit.variables())
 }

@@ -56,6 +56,9 @@ func ParseMoney(text string) (Money, error) {
 	number := strings.TrimSpace(text)
 	number, negative := strings.CutPrefix(number, "-")
 	number = strings.TrimSpace(strings.TrimPrefix(number, "R$"))
+	if !negative { // the sign is written on either side of the symbol
+		number, negative = strings.CutPrefix(number, "-")
+	}
 	switch {
 	case brazilianAmount.MatchString(number):
 		number = strings.Replace(strings.ReplaceAll(number, ".", ""), ",", ".", 1)

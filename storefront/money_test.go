@@ -51,13 +51,13 @@ func TestMoneyDecodesWithoutAllocating(t *testing.T) {
 func TestParseMoney(t *testing.T) {
 	for text, want := range map[string]storefront.Money{
 		"R$ 1.299,90": 1299_90, "R$\u00a01.299,90": 1299_90, " 1299,9 ": 1299_90, "1299.90": 1299_90,
-		"1.299": 1299_00, "1.29": 1_29, "50": 50 * storefront.Real, "-R$ 0,50": -50,
+		"1.299": 1299_00, "1.29": 1_29, "50": 50 * storefront.Real, "-R$ 0,50": -50, "R$ -5,00": -5_00,
 	} {
 		got, err := storefront.ParseMoney(text)
 		require.NoError(t, err, text)
 		assert.Equal(t, want, got, text)
 	}
-	for _, text := range []string{"", "R$", "1,299.90", "1,299", "0.299", "12.34.56", "1e3", "99999999999999999999"} {
+	for _, text := range []string{"", "R$", "-R$ -5", "1,299.90", "1,299", "0.299", "12.34.56", "1e3", "99999999999999999999"} {
 		_, err := storefront.ParseMoney(text)
 		require.ErrorIs(t, err, storefront.ErrInvalidInput, text)
 	}

@@ -31,9 +31,11 @@ type Order struct {
 	Invoices    []Reference    `json:"invoices"`
 }
 
-// StatusChange is a state that an order reached, in the store's words.
+// StatusChange is a state that an order reached. The API gives an [OrderStatus]
+// only through a cart: pass the order's CartID to [CheckoutService.Outcome].
 type StatusChange struct {
-	Name string    `json:"name"`
+	ID   int64     `json:"id"`   // the store's number for the state, to branch on
+	Name string    `json:"name"` // in the store's words, to show
 	Date time.Time `json:"date"`
 }
 

@@ -115,7 +115,9 @@ func (a *ahead[T]) result(ctx context.Context) (T, error) {
 }
 
 func trimPath(path string) string {
-	path, _, _ = strings.Cut(path, "?")
+	if end := strings.IndexAny(path, "?#"); end >= 0 {
+		path = path[:end]
+	}
 	return strings.Trim(path, "/")
 }
 

@@ -81,6 +81,16 @@ func TestResolve(t *testing.T) {
 	}, mockserver.WithShop(seed))
 }
 
+func TestResolveIgnoresAQueryAndAFragment(t *testing.T) {
+	for _, tail := range []string{"/?a=1", "#frete"} {
+		withMock(t, func(t *testing.T, r *rig) {
+			assert.Equal(t, 1, r.requests(func() {
+				assert.Equal(t, lamp, must(r.Pages.Resolve(r.ctx, lampPath+tail, sf.ListingOptions{})).Product.ID)
+			}), tail)
+		})
+	}
+}
+
 func TestResolveFollowsAProductWhoseURLHasNoID(t *testing.T) {
 	// One answer serves the route, the listing that is asked for in vain, and the product.
 	answer := `{"data":{"result":{"kind":"PRODUCT","productAlias":"bone-42","name":"Boné"}}}`

@@ -26,7 +26,8 @@ func (s ProductService) Get(ctx context.Context, id ProductID, choices ...Choice
 }
 
 // ProductFilter narrows and orders the catalogue. A product must pass every field
-// that is set, and the zero value passes them all.
+// that is set, and the zero value passes them all. An empty list is not set, so
+// with no IDs every product passes.
 type ProductFilter struct {
 	IDs                []ProductID
 	VariantIDs         []VariantID

@@ -42,6 +42,9 @@ func (s *scope) do(ctx context.Context, c call, out any) error {
 	if err != nil {
 		return failed(op.name, err)
 	}
+	if s.extra != nil && !isPointer(s.extra.out) { // found only by decoding, it would come after a mutation ran
+		return failed(op.name, invalid("WithFields needs a pointer to decode into, not %T", s.extra.out))
+	}
 	request := vitrine.Request{Query: op.text, OperationName: op.name, Variables: variables, Alone: c.alone}
 	if s.extra == nil {
 		err = s.client.Do(ctx, request, out)
@@ -51,6 +54,11 @@ func (s *scope) do(ctx context.Context, c call, out any) error {
 	}
 	dropNulls(reflect.ValueOf(out))
 	return failed(op.name, classify(err))
+}
+
+func isPointer(out any) bool {
+	v := reflect.ValueOf(out)
+	return v.Kind() == reflect.Pointer && !v.IsNil()
 }
 
 // tee decodes data into a call's own type, and its result into the caller's too.

@@ -76,7 +76,7 @@ func (s *scope) token(variable string) any {
 func wireValue(variable *ast.VariableDefinition, value any) (any, error) {
 	switch v := value.(type) {
 	case CartID:
-		if uuid.Validate(v.Reveal()) != nil {
+		if !isUUID(v.Reveal()) {
 			return nil, ErrCartNotFound
 		}
 		return v.Reveal(), nil
@@ -92,6 +92,10 @@ func wireValue(variable *ast.VariableDefinition, value any) (any, error) {
 		return v.Reveal(), nil
 	case CEP:
 		return ParseCEP(string(v))
+	case []Units:
+		if err := checkUnits(v); err != nil {
+			return nil, err
+		}
 	case int:
 		if v < 0 || v > math.MaxInt32 {
 			return nil, invalid("%s is out of range: %d", variable.Variable, v)
@@ -102,11 +106,14 @@ func wireValue(variable *ast.VariableDefinition, value any) (any, error) {
 		return nil, invalid("the list of %s is empty", variable.Variable)
 	case variable.Type.NamedType == "ID" && isEmpty(value):
 		return nil, invalid("%s is empty", variable.Variable)
-	case variable.Type.NamedType == "Uuid" && uuid.Validate(reflect.ValueOf(value).String()) != nil:
+	case variable.Type.NamedType == "Uuid" && !isUUID(reflect.ValueOf(value).String()):
 		return nil, invalid("%s is not a UUID", variable.Variable)
 	}
 	return value, nil
 }
+
+// isUUID leaves out the longer forms, in braces or as a URN, which the API never gives.
+func isUUID(text string) bool { return len(text) <= 36 && uuid.Validate(text) == nil }
 
 // dateTime writes t as the API's DateTime, and the zero time as nothing.
 func dateTime(t time.Time) string {
