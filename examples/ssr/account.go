@@ -71,7 +71,7 @@ func showOrders(ctx context.Context, v *visit) error {
 		return err
 	}
 	page.Pager = pager{Page: page.List.Page, Pages: page.List.Pages}
-	return v.render("orders.html", page)
+	return v.renderPaged("orders.html", page, page.Pager)
 }
 
 // returnPath is where a shopper resumes after an interruption: this page, or the

@@ -62,6 +62,7 @@ func TestWhatCostsNoRequest(t *testing.T) {
 			for _, path := range []string{"/", "/health", "/favicon.ico", "/static/base.css"} {
 				shopper.get(path).shows(t, http.StatusOK)
 			}
+			shopper.get("/apple-touch-icon.png").shows(t, http.StatusNotFound)
 		}))
 	})
 }
@@ -119,10 +120,50 @@ func TestOddLinks(t *testing.T) {
 		shopper.get("/produto/nada-9").shows(t, http.StatusNotFound)
 		shopper.get("/moda?ordem=x&pagina=-3&min=x&filtro=y&utm_source=100%").shows(t, http.StatusOK, "Página 1 de")
 		shopper.get("/moda?pagina=99999").shows(t, http.StatusBadRequest)
-		shopper.get("/busca?q=%ff%00").shows(t, http.StatusOK)
+		assert.Equal(t, "/ofertas?utm_source=x", shopper.get("/promocao?utm_source=x").path)
+		assert.Equal(t, "/moda?ordem=name&pagina=3", shopper.get("/moda?ordem=name&pagina=99").path)
+		shopper.get("/busca?q=nada-assim&pagina=2").shows(t, http.StatusOK, "Nada por aqui")
+		shopper.get("/busca?q=%ff%00").shows(t, http.StatusOK, "“\ufffd")
+		var words, filters strings.Builder
+		for i := range 4000 {
+			fmt.Fprint(&words, "+a", i)
+			fmt.Fprint(&filters, "&filtro=Cor:", i)
+		}
+		shopper.get("/busca?q="+words.String()+filters.String()).shows(t, http.StatusOK, "Nada por aqui")
 		shopper.get(lampPath+"?opcao=1:Roxo").shows(t, http.StatusOK, "disabled>Esgotado")
 		shopper.get(lampPath+"?cep=x&variante="+lampVariant).shows(t, http.StatusOK, "Digite um CEP")
 		assert.Equal(t, "?ordem=name&pagina=2", shopper.get("/moda?ordem=name").find(t, `rel="next" href="([^"]*)"`))
+	})
+}
+
+func TestAQuoteIsForTheVariantShown(t *testing.T) {
+	withSite(t, func(t *testing.T, s *site) {
+		for _, query := range []string{"?cep=01310100", "?cep=01310100&variante=9"} {
+			s.shopper().get(lampPath+query).shows(t, http.StatusOK, "dias úteis")
+		}
+	})
+}
+
+func TestAFilteredListingShowsNoCountsOfTheWhole(t *testing.T) {
+	withSite(t, func(t *testing.T, s *site) {
+		const count = `Camisetas<small>12</small>`
+		s.shopper().get("/moda").shows(t, http.StatusOK, count)
+		assert.NotContains(t, s.shopper().get("/moda?filtro=Cor:Azul").body, count)
+	})
+}
+
+func TestADamagedCartCookieIsReplaced(t *testing.T) {
+	withSite(t, func(t *testing.T, s *site) {
+		shopper := s.shopper()
+		home, _ := url.Parse(origin)
+		for _, visit := range []func(){
+			func() { shopper.get("/carrinho").shows(t, http.StatusOK, "vazio") },
+			func() { shopper.addLamp().shows(t, http.StatusOK, "1 item") },
+		} {
+			shopper.client.Jar.SetCookies(home, []*http.Cookie{{Name: "__Host-" + cartCookie, Value: "x", Path: "/", Secure: true}})
+			visit()
+			assert.NotContains(t, fmt.Sprint(shopper.client.Jar.Cookies(home)), cartCookie+"=x")
+		}
 	})
 }
 

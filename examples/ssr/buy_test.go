@@ -138,3 +138,11 @@ func TestDoubleClickMakesOneOrder(t *testing.T) {
 		})
 	}
 }
+
+func TestALinkPastTheLastOrderStillShowsOrders(t *testing.T) {
+	withSite(t, func(t *testing.T, s *site) {
+		shopper := s.shopper()
+		shopper.post("/checkout/pedido", "total", shopper.reachPayment("Pix"))
+		shopper.get("/pedidos?pagina=5").shows(t, http.StatusOK, "Aguardando pagamento")
+	})
+}

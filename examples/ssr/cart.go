@@ -27,12 +27,9 @@ func addToCart(ctx context.Context, v *visit) error {
 	// The page says how many the cart had, so that Add can tell if this one went in.
 	inCart, _ := v.number("no-carrinho", 0, math.MaxInt32)
 	item := storefront.Item{VariantID: variant, InCart: int(inCart)}
-	if v.cartID.IsZero() {
-		item.InCart = 0
-	}
 	cart, err := v.shop.Cart.Add(ctx, v.cartID, item)
 	if cartIsGone(err) {
-		cart, err = v.shop.Cart.Add(ctx, storefront.CartID{}, storefront.Item{VariantID: variant})
+		cart, err = v.shop.Cart.Add(ctx, storefront.CartID{}, item)
 	}
 	return showChangedCart(ctx, v, cart, err, "Não foi possível adicionar o produto. Ele pode ter esgotado.")
 }
@@ -44,7 +41,7 @@ func setQuantity(ctx context.Context, v *visit) error {
 		return err
 	}
 	cart, err := v.shop.Cart.SetQuantity(ctx, v.cartID, variant, int(quantity))
-	return showChangedCart(ctx, v, cart, err, "Não temos essa quantidade em estoque.")
+	return showChangedCart(ctx, v, cart, err, "Não temos essa quantidade em estoque, ou o produto já saiu do carrinho.")
 }
 
 func setCoupon(ctx context.Context, v *visit) error {

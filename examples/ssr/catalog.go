@@ -8,6 +8,9 @@ import (
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
+// maxSearchLength keeps a pasted page from reaching the API.
+const maxSearchLength = 200
+
 func showHome(ctx context.Context, v *visit) error {
 	var page struct {
 		Banners             []storefront.Banner
@@ -48,27 +51,44 @@ func showPath(ctx context.Context, v *visit) error {
 			page, err = v.shop.Pages.Resolve(ctx, v.r.URL.Path, options, choices...)
 			return err
 		},
-		optional(func(ctx context.Context) (err error) {
-			quote, err = v.quoteShipping(ctx)
-			return err
-		}))
+		func(ctx context.Context) error {
+			// The CEP form sends the variant too, so that the quote need not wait for the product.
+			variant, _ := v.variant()
+			quote = v.quoteShipping(ctx, variant)
+			return nil
+		})
 	if err != nil {
 		return err
 	}
 	switch page.Kind {
 	case storefront.PageProduct:
-		return v.render("product.html", newProductPage(page.Product, choices, quote))
+		product := newProductPage(page.Product, choices)
+		if shown := product.Variant; shown.Available && shown.ID != quote.variant {
+			quote = v.quoteShipping(ctx, shown.ID) // The link named no variant, or another.
+		}
+		product.Shipping = quote
+		return v.render("product.html", product)
 	case storefront.PageListing:
-		return v.render("listing.html", listingPage{page.Listing, options, v.r.Form})
+		return v.showListing(page.Listing, options)
 	case storefront.PageRedirect:
-		http.Redirect(v.w, v.r, string(page.Redirect), page.RedirectStatus)
+		http.Redirect(v.w, v.r, withQuery(page.Redirect, v.r.URL.RawQuery), page.RedirectStatus)
 		return nil
 	}
 	return storefront.ErrNotFound
 }
 
+// withQuery carries a link's filters and campaign tags over a redirect, unless
+// the target has a query or a fragment of its own.
+func withQuery(target storefront.Link, query string) string {
+	if query == "" || strings.ContainsAny(string(target), "?#") {
+		return string(target)
+	}
+	return string(target) + "?" + query
+}
+
 func showSearch(ctx context.Context, v *visit) error {
-	v.layout.Query = strings.TrimSpace(v.r.FormValue("q"))
+	typed := []rune(strings.TrimSpace(v.r.FormValue("q")))
+	v.layout.Query = string(typed[:min(len(typed), maxSearchLength)])
 	if v.layout.Query == "" {
 		return v.redirect("/")
 	}
@@ -85,5 +105,5 @@ func showSearch(ctx context.Context, v *visit) error {
 		return v.redirect(string(found.Redirect))
 	}
 	found.Name = "Busca por “" + v.layout.Query + "”"
-	return v.render("listing.html", listingPage{found, options, v.r.Form})
+	return v.showListing(found, options)
 }

@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
@@ -40,14 +38,6 @@ func (c cookies) get(name string) string {
 	}
 	value, _ := url.QueryUnescape(cookie.Value) // A damaged value is an empty one.
 	return value
-}
-
-// cartID ignores a value that the API would reject as malformed on every call.
-func (c cookies) cartID(name string) storefront.CartID {
-	if value := c.get(name); uuid.Validate(value) == nil {
-		return storefront.CartIDFrom(value)
-	}
-	return storefront.CartID{}
 }
 
 // set keeps a secret until expires, or until the browser closes if that is zero.

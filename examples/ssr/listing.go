@@ -10,6 +10,9 @@ import (
 	"github.com/vitrine-go/vitrine/storefront"
 )
 
+// maxFilterBytes is more than all the boxes of a listing send.
+const maxFilterBytes = 2 << 10
+
 type sortOrder struct {
 	Value storefront.Sort
 	Name  string
@@ -29,8 +32,10 @@ var sortOrders = []sortOrder{
 // A value that cannot be read is left out, so an old link still shows products.
 func (v *visit) listingOptions() storefront.ListingOptions {
 	options := storefront.ListingOptions{Filters: map[string][]string{}, Page: v.pageNumber()}
+	room := maxFilterBytes
 	for _, filter := range v.r.Form["filtro"] {
-		if field, value, ok := strings.Cut(filter, ":"); ok {
+		if field, value, ok := strings.Cut(filter, ":"); ok && len(filter) <= room {
+			room -= len(filter)
 			options.Filters[field] = append(options.Filters[field], value)
 		}
 	}
@@ -48,6 +53,11 @@ func (v *visit) pageNumber() int {
 	return max(page, 1)
 }
 
+func (v *visit) showListing(listing storefront.Listing, options storefront.ListingOptions) error {
+	page := listingPage{listing, options, v.r.Form}
+	return v.renderPaged("listing.html", page, page.Pager())
+}
+
 // listingPage is a category or a search, with what the shopper asked of it.
 type listingPage struct {
 	storefront.Listing
@@ -57,6 +67,7 @@ type listingPage struct {
 
 func (listingPage) SortOrders() []sortOrder { return sortOrders }
 
+// Filtered also hides the facets' counts, which can be those of the whole listing.
 func (p listingPage) Filtered() bool {
 	return len(p.Options.Filters) > 0 || p.Options.MinPrice != 0 || p.Options.MaxPrice != 0
 }
@@ -74,4 +85,12 @@ func (p pager) Link(page int) string {
 	maps.Copy(query, p.query)
 	query.Set("pagina", strconv.Itoa(page))
 	return "?" + query.Encode()
+}
+
+// renderPaged renders a page of a list. A link past the list's end goes to its last page.
+func (v *visit) renderPaged(name string, data any, at pager) error {
+	if last := max(at.Pages, 1); at.Page > last {
+		return v.redirect(localPath(v.r.URL.EscapedPath() + at.Link(last)))
+	}
+	return v.render(name, data)
 }

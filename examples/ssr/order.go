@@ -78,7 +78,7 @@ func pay(ctx context.Context, v *visit) error {
 
 // showReceipt shows the order, or says plainly that none is known yet.
 func (s *store) showReceipt(ctx context.Context, v *visit) error {
-	paid := v.cookies.cartID(receiptCookie)
+	paid := storefront.CartIDFrom(v.cookies.get(receiptCookie))
 	if paid.IsZero() {
 		return v.redirect("/pedidos")
 	}

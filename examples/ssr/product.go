@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"slices"
 	"strconv"
@@ -28,29 +29,27 @@ type shippingQuote struct {
 	CEP     string
 	Quotes  []storefront.Quote
 	Problem string
+	variant storefront.VariantID
 }
 
-// quoteShipping answers the product page's CEP form. The form sends the variant
-// too, so that the quote need not wait for the product and shares its request.
-func (v *visit) quoteShipping(ctx context.Context) (shippingQuote, error) {
-	quote := shippingQuote{CEP: v.r.FormValue("cep")}
-	if quote.CEP == "" {
-		return quote, nil
+// quoteShipping answers ?cep=01310-100. A failure is told beside the form, and spares the page.
+func (v *visit) quoteShipping(ctx context.Context, variant storefront.VariantID) shippingQuote {
+	quote := shippingQuote{CEP: v.r.FormValue("cep"), variant: variant}
+	if quote.CEP == "" || variant == 0 {
+		return quote
 	}
-	variant, err := v.variant()
-	if err != nil {
-		return quote, err
-	}
+	var err error
 	quote.Quotes, err = v.shop.Shipping.QuoteProduct(ctx, variant, 1, storefront.CEP(quote.CEP))
 	switch {
 	case errors.Is(err, storefront.ErrInvalidInput):
 		quote.Problem = "Digite um CEP como 01310-100."
 	case err != nil:
+		slog.DebugContext(ctx, "a shipping quote failed", "error", err)
 		quote.Problem = "Não foi possível calcular o frete agora."
 	case len(quote.Quotes) == 0:
 		quote.Problem = "Ainda não entregamos neste CEP."
 	}
-	return quote, err
+	return quote
 }
 
 // productPage is a product, shown through one of its variants.
@@ -61,8 +60,8 @@ type productPage struct {
 	chosen   map[int64]string // by attribute id
 }
 
-func newProductPage(product storefront.Product, choices []storefront.Choice, quote shippingQuote) productPage {
-	p := productPage{Product: product, Variant: variantFor(product, choices), Shipping: quote, chosen: map[int64]string{}}
+func newProductPage(product storefront.Product, choices []storefront.Choice) productPage {
+	p := productPage{Product: product, Variant: variantFor(product, choices), chosen: map[int64]string{}}
 	for _, choice := range choices {
 		p.chosen[choice.AttributeID] = choice.Value
 	}

@@ -54,8 +54,9 @@ func (s *store) handler() http.Handler {
 	mux.Handle("GET /static/", cacheable(http.FileServerFS(static)))
 	mux.Handle("GET /images/", cacheable(pictures.Handler()))
 	mux.Handle("GET /favicon.ico", http.RedirectHandler("/static/icon.svg", http.StatusFound))
-	mux.Handle("GET /robots.txt", http.NotFoundHandler())
-	mux.Handle("GET /.well-known/", http.NotFoundHandler())
+	for _, path := range []string{"/robots.txt", "/sitemap.xml", "/apple-touch-icon.png", "/apple-touch-icon-precomposed.png", "/.well-known/"} {
+		mux.Handle("GET "+path, http.NotFoundHandler())
+	}
 	mux.HandleFunc("GET /health", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 
 	var handler http.Handler = mux

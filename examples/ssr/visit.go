@@ -53,7 +53,7 @@ func (s *store) page(answer pageFunc) http.Handler {
 		v := &visit{
 			w: w, r: r, cookies: jar, status: http.StatusOK,
 			shop:   s.shop.WithCustomer(token),
-			cartID: jar.cartID(cartCookie),
+			cartID: storefront.CartIDFrom(jar.get(cartCookie)),
 			layout: layout{LoggedIn: !token.IsZero(), Demo: s.demo},
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), pageTimeout)
