@@ -13,6 +13,7 @@ import (
 
 // send makes a slot's request, and wakes each of its calls with its own outcome.
 func (c *Client) send(s *slot[*call]) {
+	growStack()
 	calls := s.riders
 	returned := false
 	defer func() {

@@ -97,6 +97,7 @@ func enrol(parent *member, n int) []member {
 
 func (m *member) run(ctx context.Context, function func(context.Context) error) {
 	m.group.unstarted.Add(-1)
+	growStack()
 	defer m.group.change(func() {
 		if m.parent != nil {
 			m.parent.set(m.parent.blocks-1, m.parent.done)
