@@ -234,7 +234,8 @@ func TestShoppersNeverSeeEachOthersCartOrPrices(t *testing.T) {
 func shopAround(ctx context.Context, t *testing.T, client *vitrine.Client, shopper int) {
 	var created struct{ CreateCheckout struct{ CheckoutID string } }
 	add := vitrine.Request{Query: strings.Replace(addToCart, "quantity: 1", fmt.Sprint("quantity: ", shopper+1), 1)}
-	if !assert.NoError(t, client.Do(ctx, add, &created)) {
+	if err := client.Do(ctx, add, &created); err != nil {
+		t.Error(err)
 		return
 	}
 	partner, price := any(nil), "1299.9"
