@@ -33,10 +33,9 @@ func (c *Client) PurgeCache() { c.cache.Purge() }
 
 // caching is a call's standing with the cache. The zero value stays out of it.
 type caching struct {
-	shareable bool
-	key       cache.Key
-	fresh     time.Duration // The age up to which an answer serves it.
-	kept      time.Duration // The same after a failure.
+	key   cache.Key
+	fresh time.Duration // The age up to which an answer serves it.
+	kept  time.Duration // The same after a failure.
 }
 
 func (c *call) prepareCaching(ctx context.Context) {
@@ -51,7 +50,7 @@ func (c *call) prepareCaching(ctx context.Context) {
 	if ttl <= 0 {
 		return
 	}
-	c.caching = caching{shareable: true, key: cache.NewKey(&c.document.Digest, c.variables)}
+	c.key = cache.NewKey(&c.document.Digest, c.variables)
 	if !config.Cache.Disabled {
 		c.fresh, c.kept = ttl, ttl+min(config.Cache.StaleIfError, math.MaxInt64-ttl)
 	}
@@ -60,7 +59,7 @@ func (c *call) prepareCaching(ctx context.Context) {
 // look seeks the call's answer in the cache and on the wire. With lead set, a
 // call that finds neither is the one that others will follow.
 func (c *call) look(lead bool) cache.Find {
-	if !c.shareable {
+	if c.key == "" {
 		return cache.Find{}
 	}
 	follow := !c.client.config.DisableSharing && c.follows < maxFollows

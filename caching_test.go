@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vitrine-go/vitrine"
+	"github.com/vitrine-go/vitrine/internal/testenv"
 )
 
 // numbered answers each request with its number, after 40 ms.
@@ -120,13 +121,13 @@ func TestTheCacheIsBoundedInBytes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		big := respond(200, `{"data":{"a":"`+strings.Repeat("a", 100<<10)+`"}}`)
 		client, _ := onStubWith(t, vitrine.Config{Cache: vitrine.Cache{MaxBytes: 4 << 20}}, big)
-		before := liveHeap()
+		before := testenv.LiveHeap()
 		for i, request := range products(300) {
 			require.NoError(t, client.Do(visitor(i), request, nil))
 		}
-		assert.InDelta(t, 4<<20, liveHeap()-before, 2<<20)
+		assert.InDelta(t, 4<<20, testenv.LiveHeap()-before, 2<<20)
 		time.Sleep(time.Minute)
-		assert.Less(t, liveHeap()-before, int64(2<<20), "expired entries go without further calls")
+		assert.Less(t, testenv.LiveHeap()-before, int64(2<<20), "expired entries go without further calls")
 	})
 }
 

@@ -22,12 +22,12 @@ type call struct {
 	caller    caller
 	document  *document.Document
 	variables []byte
-	alone     bool
 	member    *member
 	caching
 
 	// The caller's goroutine writes these, and only while the call is out of its lane.
 	claim     ticket
+	alone     bool // As asked, or after it spoiled a merged request.
 	mergeable bool
 	cohort    uint64 // Only calls of one cohort merge. It is zero until a merged request fails.
 	follows   int
@@ -182,7 +182,8 @@ func (c *call) wait(signal <-chan struct{}) error {
 
 // abandon stops waiting. A request that has left runs on, as cancelling it would hide when it arrived.
 func (c *call) abandon(l *lane[*call], cause error) outcome {
-	if l.withdraw(c) || c.claim.left.IsZero() {
+	l.withdraw(c)
+	if c.claim.left.IsZero() {
 		return outcome{verdict: withdrawn, err: cause}
 	}
 	select {

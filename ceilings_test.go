@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vitrine-go/vitrine"
+	"github.com/vitrine-go/vitrine/internal/testenv"
 )
 
 type endless struct{}
@@ -113,10 +114,10 @@ func TestTheCeilingOnLanesRefusesOnlyNewcomers(t *testing.T) {
 
 func TestAFloodOfDocumentsIsNotKept(t *testing.T) {
 	client, _ := onStub(t, succeed)
-	before := liveHeap()
+	before := testenv.LiveHeap()
 	for i := range 2000 {
 		flood := vitrine.Request{Query: fmt.Sprintf(`{ a%d(text: "%s") }`, i, strings.Repeat("a", 30<<10))}
 		require.ErrorIs(t, client.Do(t.Context(), flood, nil), vitrine.ErrNoVisitor) // Parsed, and never sent.
 	}
-	assert.Less(t, liveHeap()-before, int64(40<<20))
+	assert.Less(t, testenv.LiveHeap()-before, int64(40<<20))
 }

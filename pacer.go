@@ -282,15 +282,9 @@ func (l *lane[R]) board(now time.Time, lease *Lease) *slot[R] {
 	return l.open(aboard, now, lease)
 }
 
-// withdraw takes r out of the queue, and reports false if it was no longer there.
-func (l *lane[R]) withdraw(r R) (found bool) {
-	l.update(func(time.Time) {
-		l.dismiss(func(other R) bool {
-			found = found || other == r
-			return other == r
-		})
-	})
-	return found
+// withdraw takes r out of the queue, if it is still there. Its ticket then tells whether it left.
+func (l *lane[R]) withdraw(r R) {
+	l.update(func(time.Time) { l.dismiss(func(other R) bool { return other == r }) })
 }
 
 // refuseLate refuses the riders that a new pause or slot time has doomed.

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vitrine-go/vitrine"
+	"github.com/vitrine-go/vitrine/internal/testenv"
 	"github.com/vitrine-go/vitrine/mockserver"
 )
 
@@ -251,14 +252,6 @@ type transportFunc func(*http.Request) (*http.Response, error)
 
 func (f transportFunc) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
-func liveHeap() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // Pools take two cycles to empty.
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
 func TestAMillionVisitorsLeaveNothingAndEvictNoPause(t *testing.T) {
 	visitors := 1_000_000
 	if testing.Short() {
@@ -273,7 +266,7 @@ func TestAMillionVisitorsLeaveNothingAndEvictNoPause(t *testing.T) {
 		})})
 		require.ErrorIs(t, client.Do(visitorAt("203.0.113.7"), personal, nil), vitrine.ErrRateLimited)
 		synctest.Wait()
-		heap, goroutines := liveHeap(), runtime.NumGoroutine()
+		heap, goroutines := testenv.LiveHeap(), runtime.NumGoroutine()
 
 		for i := range visitors {
 			if err := client.Do(visitor(i), personal, nil); err != nil {
@@ -286,7 +279,7 @@ func TestAMillionVisitorsLeaveNothingAndEvictNoPause(t *testing.T) {
 
 		time.Sleep(2 * time.Second)
 		assert.EqualValues(t, 1, client.Stats().Lanes)
-		assert.Less(t, liveHeap()-heap, int64(256<<10))
+		assert.Less(t, testenv.LiveHeap()-heap, int64(256<<10))
 		require.ErrorIs(t, client.Do(visitorAt("203.0.113.7"), personal, nil), vitrine.ErrRateLimited)
 		assert.EqualValues(t, visitors+1, client.Stats().Requests)
 	})

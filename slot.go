@@ -123,7 +123,8 @@ func (s *slot[R]) finished() {
 // one interval, from a bucket of one window that refills in real time.
 //
 // A request is charged only when it ends, and until then holds its time so far
-// plus an interval. So the lane never counts less than the server does.
+// plus an interval. So for a request that is answered, the lane never counts less
+// than the server does.
 type runBudget struct {
 	// bucket counts microseconds. Quick requests sent one at a time cannot drain
 	// it, so it is made only for a slow one or a burst.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/vitrine-go/vitrine"
+	"github.com/vitrine-go/vitrine/internal/testenv"
 	sf "github.com/vitrine-go/vitrine/storefront"
 )
 
@@ -37,13 +37,6 @@ func endlessList(total int) transport {
 	}
 }
 
-func liveHeap() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
 func TestExportOf50000ProductsIsFlat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, vitrine.Config{Endpoint: "http://127.0.0.1/graphql", Transport: endlessList(50_000)})
@@ -54,9 +47,9 @@ func TestExportOf50000ProductsIsFlat(t *testing.T) {
 			count++
 			require.Equal(t, sf.ProductID(count), product.ID)
 			if count == 100 {
-				baseline = liveHeap()
+				baseline = testenv.LiveHeap()
 			} else if count%5000 == 0 {
-				growth = max(growth, liveHeap()-baseline)
+				growth = max(growth, testenv.LiveHeap()-baseline)
 			}
 		}
 		t.Logf("the heap grew by at most %d bytes in %v", growth, time.Since(start))

@@ -35,6 +35,12 @@ func Quote(text string) []byte {
 	return quoted
 }
 
+// Escape returns text as it stands between the quotes of a JSON string.
+func Escape(text string) string {
+	quoted := Quote(text)
+	return string(quoted[1 : len(quoted)-1])
+}
+
 var errNotObject = errors.New("not one JSON object")
 
 type scanner struct {

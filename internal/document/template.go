@@ -76,8 +76,7 @@ func cut(text string) Text {
 	}
 	pieces := strings.Split(text, mark)
 	for i, piece := range pieces {
-		quoted := codec.Quote(piece)
-		pieces[i] = string(quoted[1 : len(quoted)-1])
+		pieces[i] = codec.Escape(piece)
 	}
 	return pieces
 }

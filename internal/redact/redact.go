@@ -48,8 +48,7 @@ type Secrets struct {
 func (s *Secrets) Add(secret string) {
 	s.insert(secret)
 	s.insert(url.QueryEscape(secret))
-	quoted := codec.Quote(secret)
-	s.insert(string(quoted[1 : len(quoted)-1]))
+	s.insert(codec.Escape(secret))
 
 	if IsUUID(secret) {
 		bare := strings.ReplaceAll(secret, "-", "")
